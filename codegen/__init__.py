@@ -1,0 +1,1 @@
+"""Model and board settings to C, and the PlatformIO build."""

@@ -1,0 +1,24 @@
+"""The command line. Results go to standard output, progress and errors to standard error."""
+
+import sys
+
+import typer
+
+from trainer.errors import FirebayesError
+
+app = typer.Typer(
+    help="Train, build, emulate and verify a smart fire alarm for the STM32L151.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run one command. The exit status is 0, 1 for a failed check, or 2 for bad input."""
+    try:
+        app()
+    except FirebayesError as error:
+        print(f"firebayes: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)

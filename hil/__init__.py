@@ -1,0 +1,1 @@
+"""The rig: the serial link, the emulated board, parity and replay."""

@@ -1,0 +1,1 @@
+"""Logs, learning, evaluation and the integer reference."""

@@ -1,0 +1,1 @@
+"""The integer pipeline, bit for bit the same as firmware/core."""
