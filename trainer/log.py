@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.units import INPUTS, MISSING, TICK_S
+from trainer.units import INPUTS, MAX_GAP_TICKS, MISSING, TICK_S
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,4 +41,4 @@ class Log:
     def ticks(self) -> NDArray[np.int64]:
         """Detector steps from the row before to each row: 1 at first, 0 within one step."""
         nearest_tick = np.ceil((self.time_s - self.time_s[:1]) / TICK_S - 0.5).astype(np.int64)
-        return np.diff(nearest_tick, prepend=-1)
+        return np.minimum(np.diff(nearest_tick, prepend=-1), MAX_GAP_TICKS)

@@ -9,6 +9,9 @@ HEATER_HIGH_S = 60
 HEATER_CYCLE_S = 150
 """The MQ-7 gives one CO reading per heater cycle."""
 
+MAX_GAP_TICKS = 1800
+"""A longer gap in a log counts as one hour."""
+
 MISSING = -32768
 SCORE_PER_NAT = 128
 DEFAULT_CEILING_C = 50
