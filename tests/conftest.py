@@ -1,0 +1,75 @@
+"""Fixtures that every area of the tests shares."""
+
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from firebayes.cli import main
+from trainer.errors import ToolMissing
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+
+# Tests change folder, and must not depend on whether PlatformIO's registry answers.
+if os.environ.get("FIREBAYES_NIST"):
+    os.environ["FIREBAYES_NIST"] = str(Path(os.environ["FIREBAYES_NIST"]).resolve())
+os.environ.setdefault("FIREBAYES_PLATFORM", "local")
+
+
+def _fail_a_skip_in_ci(report):
+    if os.environ.get("FIREBAYES_NO_SKIPS") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skipped test. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_a_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_a_skip_in_ci((yield))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of data sets beside the checkout."""
+    folder = CHECKOUT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("there is no ../shared beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def nist():
+    """Every NIST recording."""
+    from trainer.nist import recordings
+
+    try:
+        return recordings()
+    except ToolMissing as error:
+        pytest.skip(str(error))
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run `firebayes ARGUMENTS...` in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["firebayes", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
