@@ -28,3 +28,10 @@ def write_whole(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def write_files(folder: Path, files: dict[str, str]) -> list[Path]:
+    """`write_whole` for each name and text in `files`; returns their paths."""
+    for name, text in files.items():
+        write_whole(folder / name, text)
+    return [folder / name for name in files]

@@ -1,0 +1,51 @@
+"""Logs on disk. docs/formats.md says what is accepted."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from trainer.files import write_whole
+from trainer.log import Log
+from trainer.reading.layout import plain_name
+from trainer.table import TIME, Choice, read_table
+from trainer.units import CLASSES, HUMIDITY, INPUTS, UNLABELLED
+
+_SPELLINGS = {
+    "NF": ("no fire", "nofire", "non fire", "none", "normal", "clean", "clean air"),
+    "SF": ("smoldering", "smouldering", "smoldering fire", "smouldering fire", "smolder"),
+    "OF": ("open flame", "open fire", "open flame fire", "flame", "flaming", "flaming fire"),
+}
+_LABEL = Choice(
+    "label",
+    {
+        plain_name(spelling): index
+        for index, name in enumerate(CLASSES)
+        for spelling in (name, *_SPELLINGS[name])
+    },
+    hint="NF (no fire), SF (smoldering) or OF (open flame), or leave it empty",
+)
+
+
+def read_log(path: str | PathLike[str], columns: Mapping[str, str] | None = None) -> Log:
+    """Read a CSV log or a capture of the board's serial output.
+
+    `columns` maps our column names to the file's, as in {"co_ppm": "MQ7"}.
+    """
+    wanted = [TIME, *(channel.column for channel in INPUTS)]
+    table = read_table(Path(path), wanted, columns, [HUMIDITY.column, _LABEL.column], _LABEL)
+    assert table.time_s is not None
+    label = table.values.pop(_LABEL.column, np.full(len(table.time_s), np.nan))
+    label = np.nan_to_num(label, nan=UNLABELLED)
+    return Log(table.name, table.time_s, label=label.astype(np.int8), **table.values)
+
+
+def write_log(log: Log, path: str | PathLike[str]) -> None:
+    """Write a clean CSV log, in one step."""
+    names = [TIME, *(channel.column for channel in (*INPUTS, HUMIDITY))]
+    frame = pd.DataFrame({n: getattr(log, n) for n in names if getattr(log, n) is not None})
+    if (log.label != UNLABELLED).any():
+        frame[_LABEL.column] = pd.Categorical.from_codes(log.label, pd.Index(CLASSES))
+    write_whole(Path(path), frame.to_csv(index=False, float_format="%.15g", lineterminator="\n"))

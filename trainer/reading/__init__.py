@@ -1,0 +1,1 @@
+"""The parts of trainer.table: finding a file's layout, and reading its cells."""
