@@ -1,0 +1,1 @@
+"""Held-out figures for the detector, beside the paper, its peers and commercial alarms."""

@@ -1,0 +1,143 @@
+"""From answers per row to accuracy, alarm times, leads and nuisance alarms."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trainer.labels import NF
+from trainer.log import Log
+from trainer.nist import Recording
+from trainer.scenarios import simulate
+from trainer.units import ALARMS, CLASSES, HEATER_CYCLE_S, UNLABELLED
+from trainer.views import board_view
+
+Indices = NDArray[np.integer[Any]]
+Confusion = NDArray[np.int64]
+"""Counts of rows, as [label, answer]."""
+
+
+def confusion(label: Indices, answer: Indices) -> Confusion:
+    """Rows without a label do not count."""
+    pairs = (label.astype(np.int64) * len(CLASSES) + answer)[label != UNLABELLED]
+    return np.bincount(pairs, minlength=len(CLASSES) ** 2).reshape(len(CLASSES), -1)
+
+
+def percent(part: float, whole: float) -> float | None:
+    """None when there is nothing to take a part of."""
+    return float(100 * part / whole) if whole else None
+
+
+def accuracy(counts: Confusion) -> float | None:
+    """The percentage of rows answered rightly."""
+    return percent(counts.trace(), counts.sum())
+
+
+def balanced_accuracy(counts: Confusion) -> float | None:
+    """The mean recall, in percent, of the classes that have rows."""
+    sizes = counts.sum(axis=1)
+    return percent((counts.diagonal() / np.maximum(sizes, 1)).sum(), int((sizes > 0).sum()))
+
+
+def precision_recall_f(counts: Confusion, positive: Sequence[int]) -> dict[str, float | None]:
+    """The paper's equation 10, with the `positive` classes taken as one."""
+    hits = counts[np.ix_(positive, positive)].sum()
+    answered, labelled = counts[:, positive].sum(), counts[positive, :].sum()
+    return {
+        "precision": percent(hits, answered),
+        "recall": percent(hits, labelled),
+        "f_measure": percent(2 * hits, answered + labelled),
+    }
+
+
+def sounding(alarm: Indices) -> NDArray[np.bool_]:
+    """Rows in `fire` or `co`."""
+    return np.asarray((alarm == ALARMS.index("fire")) | (alarm == ALARMS.index("co")))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """When an alarm sounded for a log's fire, and whether it sounded in the clean air before."""
+
+    alarm_s: float | None
+    false_alarm: bool
+
+
+def outcome(log: Log, alarm: Indices) -> Outcome:
+    """The alarm time is the first `fire` or `co` after the last NF row before the fire."""
+    before_fire = ~np.logical_or.accumulate(log.label > NF)
+    clean = np.flatnonzero(before_fire & (log.label == NF))
+    start = clean[-1] + 1 if len(clean) else 0
+    sounds = sounding(alarm)
+    times_s = log.time_s[start:][sounds[start:]]
+    return Outcome(float(times_s[0]) if len(times_s) else None, bool(sounds[:start].any()))
+
+
+def lead_s(alarm_s: float | None, other_s: float | None) -> float | None:
+    """How much earlier one alarm sounded than another, if both did."""
+    return None if alarm_s is None or other_s is None else other_s - alarm_s
+
+
+def spread(values: Iterable[float | None]) -> dict[str, float | None]:
+    """The count, mean and median of the values that exist."""
+    present = [value for value in values if value is not None]
+    return {
+        "count": len(present),
+        "mean": float(np.mean(present)) if present else None,
+        "median": float(np.median(present)) if present else None,
+    }
+
+
+def alarm_figures(recordings: Sequence[Recording], outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Alarms, misses, false alarms, and the lead on both commercial alarms by kind of fire.
+
+    A miss is a silent log in which the photoelectric alarm tripped or, where there are no
+    commercial alarms, one with rows labelled as fire.
+    """
+    pairs = list(zip(recordings, outcomes, strict=True))
+    commercial = any(recording.photo_s is not None for recording in recordings)
+
+    def due(recording: Recording) -> bool:
+        return recording.photo_s is not None if commercial else recording.log.label.max() > NF
+
+    def leads(other: str) -> dict[str, dict[str, float | None]]:
+        kinds = dict.fromkeys(recording.kind for recording in recordings if commercial)
+        return {
+            kind: spread(lead_s(o.alarm_s, getattr(r, other)) for r, o in pairs if r.kind == kind)
+            for kind in kinds
+        }
+
+    return {
+        "logs": len(pairs),
+        "alarmed": sum(o.alarm_s is not None for o in outcomes),
+        "missed": [r.log.name for r, o in pairs if o.alarm_s is None and due(r)],
+        "false_alarms": [r.log.name for r, o in pairs if o.false_alarm],
+        "lead_on_photoelectric_s": leads("photo_s"),
+        "lead_on_ionization_s": leads("ion_s"),
+    }
+
+
+def nuisance_views(source: str, seed: int, step_s: int) -> Iterator[tuple[str, Log]]:
+    """One draw in the lab and the board view.
+
+    The heater's phase follows the seed; a CO glitch comes in every phase.
+    """
+    log = simulate(source, seed, step_s)
+    yield "lab", log
+    phases = range(0, HEATER_CYCLE_S, step_s)
+    every_phase = source == "glitch" and np.ptp(log.co_ppm) > 100
+    for phase in phases if every_phase else [phases[seed % len(phases)]]:
+        yield "board", board_view(log, phase)
+
+
+def nuisance_alarms(
+    alarm: Callable[[Log], Indices], source: str, seeds: Iterable[int], step_s: int
+) -> list[int]:
+    """The seeds whose draw gives anything but `none`, in any view."""
+    return [
+        seed
+        for seed in seeds
+        if any(alarm(log).any() for _, log in nuisance_views(source, seed, step_s))
+    ]
