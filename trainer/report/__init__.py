@@ -1,0 +1,1 @@
+"""Results as tables in a terminal, and as one self-contained HTML page."""

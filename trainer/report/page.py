@@ -1,0 +1,60 @@
+"""One HTML page of tables and charts, with no script and nothing to fetch."""
+
+import base64
+import io
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib.style
+from jinja2 import Environment, StrictUndefined
+from matplotlib.figure import Figure
+
+from trainer.files import write_whole
+from trainer.report.table import Table
+
+_STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": "medium",
+    "font.size": 9,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "firebayes",
+    "text.parse_math": False,
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`draw` fills an empty figure that is as wide as the page."""
+
+    title: str
+    draw: Callable[[Figure], None]
+    note: str = ""
+    height_in: float = 3
+
+    def data_url(self) -> str:
+        """The chart as an SVG image."""
+        image = io.BytesIO()
+        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+            # The browser's fonts draw the text, not matplotlib's.
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
+            figure = Figure(figsize=(10, self.height_in), layout="constrained")
+            self.draw(figure)
+            figure.savefig(image, format="svg", metadata={"Date": None})
+        return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+
+
+def write_page(
+    path: Path,
+    title: str,
+    introduction: Sequence[str],
+    sections: Mapping[str, Sequence[Table | Chart]],
+) -> None:
+    """Write the page. All text is escaped, and an empty section is left out."""
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    template = environment.from_string((Path(__file__).parent / "page.html.j2").read_text("utf-8"))
+    filled = {heading: parts for heading, parts in sections.items() if parts}
+    write_whole(path, template.render(title=title, introduction=introduction, sections=filled))

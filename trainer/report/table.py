@@ -1,0 +1,46 @@
+"""A table of results, and how a terminal shows it."""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+
+_NOTE_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are plain text. The first `text_columns` align left, and the others right."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    text_columns: int = 1
+
+
+def number(value: float | None, digits: int = 0) -> str:
+    """A cell for a figure that may not exist."""
+    return "-" if value is None else f"{value:z.{digits}f}"
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    """Print to standard output. No cell is ever cut short, and a pipe gets whole lines."""
+    width = None if sys.stdout.isatty() else 1000
+    console = Console(width=width, markup=False, emoji=False, highlight=False)
+    for table in tables:
+        grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+        for index, name in enumerate(table.header):
+            is_text = index < table.text_columns
+            grid.add_column(name, justify="left" if is_text else "right", overflow="fold")
+        for row in table.rows:
+            grid.add_row(*row)
+        console.print(table.title, style="bold")
+        console.print(grid)
+        if table.note:
+            console.print(textwrap.fill(table.note, min(console.width, _NOTE_WIDTH)), style="dim")
+        console.print()
