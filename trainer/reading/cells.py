@@ -14,12 +14,14 @@ Floats = NDArray[np.float64]
 NO_VALUE = ("", "-", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None")
 LARGEST = 1e30
 DAY_S = 86400
+_SHORTEST_USUAL_STEP_S = 0.0009
+"""A minute, counted in days, is less than this; no fire sensor is read so often."""
 
 _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[-+]?\d{1,3}([., '\u00a0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|inf(?:inity)?)", re.I)
 _CLOCK = re.compile(r"(\d{1,9}):([0-5]\d):([0-5]\d(?:[.,]\d+)?) ?([ap]m)?", re.I)
-_ISO_START = re.compile(r"\d{4}-\d\d-\d\d[T ]")
+_ISO_START = re.compile(r"\d{4}[-/]\d\d[-/]\d\d[T ]")
 _TIME_FORMS = "write seconds, H:MM:SS or ISO timestamps (2027-01-31 23:59:58), one form throughout"
 
 
@@ -48,11 +50,12 @@ def is_number(cell: str) -> bool:
 
 def numbers(cells: "pd.Series[str]", decimal: str) -> Floats:
     """NaN stands for an empty cell. pandas has read most columns already; the rest are odd."""
+    values: Floats
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy(np.float64)
     else:
         values = _each_distinct(cells, lambda cell: _number(cell, decimal))
-    return np.clip(values, -LARGEST, LARGEST)
+    return values.clip(-LARGEST, LARGEST)
 
 
 def choices(cells: "pd.Series[str]", meanings: Mapping[str, int], hint: str) -> Floats:
@@ -107,11 +110,16 @@ class Times:
 
     def _seconds(self, cells: "pd.Series[str]") -> Floats:
         try:
-            return numbers(cells, self._decimal)
+            seconds = numbers(cells, self._decimal)
         except BadCell as error:
             if is_number(cell := str(cells[error.row]).strip()):
                 raise
             raise BadCell(error.row, f"{_quoted(cell)} is no time; {_TIME_FORMS}") from None
+        steps = np.diff(seconds)
+        steps = steps[steps > 0]
+        if not len(self._last) and len(steps) > 1 and np.median(steps) < _SHORTEST_USUAL_STEP_S:
+            raise BadCell(cells.index[0], f"seems to count a spreadsheet's days; {_TIME_FORMS}")
+        return seconds
 
     def _clock(self, cells: "pd.Series[str]") -> Floats:
         seconds = _each_distinct(cells, _clock_seconds) + DAY_S * self._days
@@ -119,7 +127,8 @@ class Times:
         steps = self._steps(seconds)
         midnights = np.cumsum((steps > -DAY_S) & (steps <= 3600 - DAY_S))
         self._days += int(midnights[-1])
-        return seconds + DAY_S * midnights
+        seconds += DAY_S * midnights
+        return seconds
 
     def _timestamps(self, cells: "pd.Series[str]") -> Floats:
         text = cells.astype(str).str.strip().str.replace(",", ".")

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,6 +48,9 @@ def _pieces(
     width = len(layout.header)
     # pandas drops surplus cells in some rows without a word, so spare columns catch them.
     columns = range(max([width, *map(len, layout.first_rows)]) + 1)
+    no_value: dict[Any, list[str]] = {
+        at: [""] if at in text_columns else list(NO_VALUE) for at in columns
+    }
     try:
         for rows in pd.read_csv(
             _body(data, layout),
@@ -55,7 +59,7 @@ def _pieces(
             names=columns,
             index_col=False,
             dtype=dict.fromkeys(text_columns, str),
-            na_values={at: [""] if at in text_columns else list(NO_VALUE) for at in columns},
+            na_values=no_value,
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,
@@ -102,5 +106,5 @@ def _line_of(data: bytes, layout: Layout, row: int) -> int:
         for _ in itertools.islice(reader, row):
             pass
     except csv.Error:
-        return layout.header_line + row + 1
-    return layout.header_line + reader.line_num + 1
+        return layout.lines_above + row + 1
+    return layout.lines_above + reader.line_num + 1

@@ -12,11 +12,11 @@ _NUMBER_START = re.compile(r"[-+\u2212]?[.,]?\d")
 
 
 class Layout(NamedTuple):
-    """`first_rows` are the rows within HEAD_BYTES; `start` is the offset of the first."""
+    """The rows begin at offset `start`, below `lines_above`; `first_rows` are within HEAD_BYTES."""
 
     separator: str
     header: list[str]
-    header_line: int
+    lines_above: int
     start: int
     first_rows: list[list[str]]
 
@@ -53,13 +53,14 @@ def find_layout(data: bytes, expected: Collection[str]) -> Layout | None:
     if not candidates or merit(best := max(candidates, key=merit)) == (0, 0):
         return None
     index, separator = best
-    return Layout(
-        separator,
-        header=split_cells(lines[index], separator),
-        header_line=index + 1,
-        start=sum(map(len, lines[: index + 1])),
-        first_rows=[split_cells(line, separator) for line in lines[index + 1 :]],
-    )
+    header, *rows = (split_cells(line, separator) for line in lines[index:])
+    has_units_row = len(rows) > 1 and _holds_units(rows[0])
+    above = index + 1 + has_units_row
+    return Layout(separator, header, above, sum(map(len, lines[:above])), rows[has_units_row:])
+
+
+def _holds_units(row: list[str]) -> bool:
+    return not any(map(looks_numeric, row)) and len(set(row) - {""}) > 1
 
 
 def cut_line_bytes(data: bytes, layout: Layout, last_words: Collection[str]) -> int:
