@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from firebayes.commands import build, classify, doctor, generate, init, monitor, record
 from trainer.errors import FirebayesError
 
 app = typer.Typer(
@@ -13,6 +14,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(classify.classify)
+app.command()(generate.generate)
+app.command()(build.build)
+app.command()(init.init)
+app.command()(monitor.monitor)
+app.command()(record.record)
+app.command()(doctor.doctor)
 
 
 def main() -> None:

@@ -1,0 +1,37 @@
+"""firebayes generate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firebayes.commands.options import ModelOption
+
+
+def generate(
+    model: ModelOption = None,
+    library: Annotated[
+        bool,
+        typer.Option("--library", help="Write the detector alone, as C99 for your own firmware."),
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            help="Where to write. Default: build/generated, or build/library.",
+        ),
+    ] = None,
+) -> None:
+    """Write the C tables for the model and the board."""
+    from codegen.generate import generate_firmware, generate_library
+    from codegen.project import Project
+
+    project = Project.find(model=model)
+    folder = output or Path("build", "library" if library else "generated")
+    if library:
+        files = generate_library(project.model, folder)
+    else:
+        files = generate_firmware(project, folder)
+    print(f"{len(files)} files for model {project.model.hash} in {folder}")
