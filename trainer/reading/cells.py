@@ -122,7 +122,7 @@ class Times:
         return seconds
 
     def _clock(self, cells: "pd.Series[str]") -> Floats:
-        seconds = _each_distinct(cells, _clock_seconds) + DAY_S * self._days
+        seconds: Floats = _each_distinct(cells, _clock_seconds) + DAY_S * self._days
         # A wall clock passes midnight: it falls back by a day, less a step of at most an hour.
         steps = self._steps(seconds)
         midnights = np.cumsum((steps > -DAY_S) & (steps <= 3600 - DAY_S))

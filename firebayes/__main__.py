@@ -1,0 +1,5 @@
+"""`python -m firebayes`"""
+
+from firebayes.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trainer.errors import InputError
+
+ModelOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="A model file. Default: the one in firebayes.toml, else the shipped one.",
+    ),
+]
+PortOption = Annotated[
+    str | None,
+    typer.Option(
+        "--port",
+        "-p",
+        metavar="PORT",
+        envvar="FIREBAYES_PORT",
+        help="The board's serial port. Default: the only one there is.",
+    ),
+]
+SecondsOption = Annotated[
+    float | None,
+    typer.Option("--seconds", metavar="N", min=0, help="End after N seconds of the board's time."),
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="OURS=YOURS",
+        help="Read a column under another name, as in co_ppm=MQ7. Can be repeated.",
+    ),
+]
+
+
+def column_map(pairs: list[str] | None) -> dict[str, str]:
+    """The values of --column, as the log reader takes them."""
+    columns = {}
+    for pair in pairs or []:
+        ours, _, yours = (part.strip() for part in pair.partition("="))
+        if not ours or not yours:
+            raise InputError(f"--column {pair}: write OURS=YOURS, as in co_ppm=MQ7")
+        columns[ours] = yours
+    return columns

@@ -1,0 +1,1 @@
+"""Watching a running board: the live view, plain output, and recording."""
