@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from firebayes.commands import build, classify, doctor, generate, init, monitor, record
+from firebayes.commands import (
+    build,
+    calibrate,
+    classify,
+    demo,
+    doctor,
+    emulate,
+    generate,
+    init,
+    material,
+    monitor,
+    record,
+    verify,
+)
 from trainer.errors import FirebayesError
 
 app = typer.Typer(
@@ -14,13 +27,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(demo.demo)
 app.command()(classify.classify)
 app.command()(generate.generate)
 app.command()(build.build)
+app.command()(emulate.emulate)
+app.command()(verify.verify)
+app.command()(calibrate.calibrate)
 app.command()(init.init)
 app.command()(monitor.monitor)
 app.command()(record.record)
 app.command()(doctor.doctor)
+app.add_typer(material.app, name="material")
 
 
 def main() -> None:

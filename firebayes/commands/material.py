@@ -1,0 +1,154 @@
+"""firebayes material train, classify and evaluate"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from firebayes.commands.options import ColumnOption, column_map
+from trainer.errors import InputError
+from trainer.material import UNKNOWN_RATE
+
+if TYPE_CHECKING:
+    from trainer.material.recordings import Recordings
+
+app = typer.Typer(
+    help="Name the material that a gas-sensor array smells.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Folder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="Holds a folder of recordings for each class.")
+]
+Channels = Annotated[
+    str | None,
+    typer.Option(metavar="A,B,...", help="The columns to use. Default: every live sensor."),
+]
+Exposure = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="A column that is 0 in a recording's clean-air rows."),
+]
+UnknownRate = Annotated[
+    float,
+    typer.Option(
+        metavar="SHARE",
+        help="The share of right answers that may become `unknown`; 0 turns it off.",
+    ),
+]
+_STEP_TOLERANCE = 1.5
+
+
+@app.command()
+def train(
+    folder: Folder,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to save.")],
+    channels: Channels = None,
+    exposure: Exposure = None,
+    method: Annotated[
+        str,
+        typer.Option(metavar="best|shaped|paper", help="`best` tries both on held-out recordings."),
+    ] = "best",
+    unknown_rate: UnknownRate = UNKNOWN_RATE,
+    prior: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CLASS=WEIGHT", help="How common a class is; the others have 1."),
+    ] = None,
+    cost: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CLASS=WEIGHT", help="The cost of missing a class; the others have 1."
+        ),
+    ] = None,
+) -> None:
+    """Fit a material model."""
+    from trainer.material import training
+    from trainer.material.model import save_material_model
+
+    options = training.Options(
+        method, unknown_rate, _weights("--prior", prior), _weights("--cost", cost)
+    )
+    recordings = _read(folder, channels, exposure)
+    if any(output.exists() and output.samefile(folder / r.name) for r in recordings.items):
+        raise InputError(f"{output} is one of the recordings; save the model elsewhere")
+    model, settings, accuracy = training.train(recordings, options)
+    save_material_model(model, output)
+    print(
+        f"{output}: material model {model.hash}, method {model.network.method} ({settings})\n"
+        f"{accuracy:.1%} of rows right on the folds that chose these settings; "
+        "`firebayes material evaluate` gives a figure to rely on"
+    )
+
+
+@app.command()
+def classify(
+    log: Annotated[
+        Path, typer.Argument(metavar="LOG", help="A recording, or a capture of the board's output.")
+    ],
+    model: Annotated[
+        Path | None,
+        typer.Option("--model", metavar="MODEL", help="Default: the one in firebayes.toml."),
+    ] = None,
+    on: Annotated[
+        str, typer.Option("--on", metavar="host|renode|PORT", help="What computes the answers.")
+    ] = "host",
+    column: ColumnOption = None,
+) -> None:
+    """Print the material for each row of a recording, as CSV."""
+    from dataclasses import replace
+
+    from codegen.project import Project
+    from trainer.material.answers import write_answers
+    from trainer.material.model import load_material_model
+    from trainer.material.recordings import step_of, values_of
+    from trainer.reference import material
+    from trainer.table import read_table
+
+    chosen = load_material_model(model) if model else Project.find().material_model
+    if chosen is None:
+        raise InputError("name a model with --model, or set material_model in firebayes.toml")
+    table = read_table(log, chosen.channels, column_map(column))
+    step_s, trained_s = step_of(table), chosen.step_s
+    if step_s and trained_s and max(step_s, trained_s) > _STEP_TOLERANCE * min(step_s, trained_s):
+        _tell(f"{log} has a row every {step_s:g} s, but the model learned from {trained_s:g} s")
+    readings = material.to_readings(values_of(table, chosen.channels), chosen.scale)
+    if on == "host":
+        answers = material.run(chosen, readings)
+    else:
+        from hil.target import connect
+
+        project = Project.find()
+        settings = project.settings.with_spare_pins(chosen.channels)
+        with connect(replace(project, settings=settings, material_model=chosen), on) as target:
+            answers = target.name_material(readings)
+    write_answers(chosen, answers, table.time_s, sys.stdout)
+
+
+def _read(folder: Path, channels: str | None, exposure: str | None) -> "Recordings":
+    from trainer.material.recordings import read_recordings
+
+    names = None if channels is None else [name.strip() for name in channels.split(",")]
+    recordings = read_recordings(folder, names, exposure)
+    _tell(
+        f"{len(recordings.items)} recordings of {len(recordings.classes)} classes; "
+        f"channels: {', '.join(recordings.channels)}"
+    )
+    for name, reason in recordings.ignored.items():
+        _tell(f"left out {name}: {reason}")
+    return recordings
+
+
+def _weights(option: str, pairs: list[str] | None) -> dict[str, float]:
+    weights = {}
+    for pair in pairs or []:
+        name, _, weight = pair.rpartition("=")
+        try:
+            weights[name] = float(weight)
+        except ValueError:
+            raise InputError(f"{option} {pair}: write CLASS=WEIGHT, as in paper=2") from None
+    return weights
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -1,0 +1,144 @@
+"""Recordings of known materials, from a folder."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trainer.errors import InputError
+from trainer.material.channels import Columns, choose_channels
+from trainer.material.fixed import MAX_CHANNELS
+from trainer.material.model import check_class_name
+from trainer.reading.layout import plain_name
+from trainer.table import Table, read_table
+
+_SUFFIXES = (".csv", ".tsv", ".txt", ".log")
+_NUMBER = re.compile(r"(?<=.)[ _.-]*\d+$")
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Rows of readings, NaN where one is missing. Only `exposed` rows smell of the material."""
+
+    name: str
+    material: str
+    values: NDArray[np.float64]
+    exposed: NDArray[np.bool_]
+    step_s: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Recordings:
+    """Recordings of one array. `ignored` says why each other column is no channel."""
+
+    channels: tuple[str, ...]
+    items: tuple[Recording, ...]
+    ignored: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(sorted({recording.material for recording in self.items}))
+
+    def holding(self, items: Iterable[Recording]) -> Self:
+        """Other recordings of the same array."""
+        return replace(self, items=tuple(items))
+
+
+def step_of(table: Table) -> float | None:
+    """The usual time from row to row, if the table tells it."""
+    steps = np.empty(0) if table.time_s is None else np.diff(table.time_s)
+    return float(np.median(steps[steps > 0])) if (steps > 0).any() else None
+
+
+def values_of(table: Table, channels: Sequence[str]) -> NDArray[np.float64]:
+    """A column per channel."""
+    return np.column_stack([table.values[name] for name in channels])
+
+
+def read_recordings(
+    folder: Path, channels: Sequence[str] | None = None, exposure: str | None = None
+) -> Recordings:
+    """Read `folder`/CLASS/*.csv, or else `folder`/CLASS_NUMBER.csv.
+
+    Rows in which the column `exposure` is zero are clean air before or after the material.
+    """
+    extra = [] if exposure is None else [exposure]
+    wanted = None if channels is None else [*_checked(channels), *extra]
+    files = _find_files(Path(folder))
+    tables = [read_table(path, wanted, optional=extra) for path in files]
+    exposures = [_exposed(table, exposure, path) for table, path in zip(tables, files, strict=True)]
+    ignored: dict[str, str] = {}
+    if channels is None:
+        spellings: dict[str, str] = {}
+        tables = [table._replace(values=_respelled(table.values, spellings)) for table in tables]
+        channels, ignored = choose_channels([table.values for table in tables])
+    items = (
+        Recording(
+            path.relative_to(folder).as_posix(),
+            material,
+            values_of(table, channels),
+            exposed,
+            step_of(table),
+        )
+        for (path, material), table, exposed in zip(files.items(), tables, exposures, strict=True)
+    )
+    return Recordings(tuple(channels), tuple(items), ignored)
+
+
+def _checked(channels: Sequence[str]) -> Sequence[str]:
+    if not 1 <= len(channels) <= MAX_CHANNELS:
+        raise InputError(f"name 1 to {MAX_CHANNELS} channels, not {len(channels)}")
+    if not all(channels) or len(set(map(plain_name, channels))) < len(channels):
+        raise InputError(f"a channel's name is empty or stands twice in {','.join(channels)}")
+    return channels
+
+
+def _find_files(folder: Path) -> dict[Path, str]:
+    """Each recording with its class."""
+    try:
+        files = {
+            path: child.name
+            for child in _entries(folder)
+            if child.is_dir()
+            for path in _entries(child)
+            if _is_recording(path)
+        } or {path: _NUMBER.sub("", path.stem) for path in _entries(folder) if _is_recording(path)}
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+    if not files:
+        raise InputError(f"{folder} holds no recordings; expected CLASS/NAME.csv in it")
+    for path, material in files.items():
+        try:
+            check_class_name(material)
+        except ValueError as error:
+            raise InputError(f"{path}: {error}") from error
+    return files
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
+
+
+def _is_recording(path: Path) -> bool:
+    is_note = path.stem.casefold() in ("readme", "license", "notes")
+    return path.suffix.casefold() in _SUFFIXES and path.is_file() and not is_note
+
+
+def _exposed(table: Table, column: str | None, path: Path) -> NDArray[np.bool_]:
+    """Takes the exposure column out of the table, so that it is never a channel."""
+    if not table.values:
+        raise InputError(f"{path}: there is no column of readings")
+    if column is None:
+        return np.ones(len(next(iter(table.values.values()))), bool)
+    if column not in table.values:
+        raise InputError(f"{path}: there is no column {column} for --exposure")
+    return np.asarray(np.nan_to_num(table.values.pop(column)) != 0)
+
+
+def _respelled(columns: Columns, spellings: dict[str, str]) -> dict[str, NDArray[np.float64]]:
+    """The columns under the spelling of the first file that has them."""
+    return {spellings.setdefault(plain_name(name), name): v for name, v in columns.items()}

@@ -1,0 +1,120 @@
+"""Which rows a model learns from, and how recordings are dealt into folds."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trainer.errors import InputError
+from trainer.material import fixed
+from trainer.material.recordings import Recordings
+from trainer.reference.material import Integers, hold, to_readings
+
+Indices = NDArray[np.intp]
+
+FOLDS = 5
+NEVER_HELD = -1
+MIN_CLASS_ROWS = 10
+_HEADROOM = 4
+_MIN_STEPS = 100
+
+
+def deal(materials: Sequence[str], folds: int) -> list[int]:
+    """The fold that holds out each recording. The only one of its class is NEVER_HELD."""
+    counts = Counter(materials)
+    order = [i for i in np.argsort(materials, kind="stable") if counts[materials[i]] > 1]
+    dealt = {index: turn % folds for turn, index in enumerate(order)}
+    return [dealt.get(index, NEVER_HELD) for index in range(len(materials))]
+
+
+def evenly(rows: Indices, count: int) -> Indices:
+    """At most `count` of the rows, evenly spaced."""
+    return rows if len(rows) <= count else rows[np.arange(count) * len(rows) // count]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Evenly spaced rows of every recording, with their classes and folds."""
+
+    scale: int
+    recordings: list[Integers]
+    picks: list[Indices]
+    labels: Indices
+    folds: Indices
+
+    def gather(self, features: Callable[[Integers], NDArray[Any]]) -> NDArray[Any]:
+        """`features` of each whole recording, so that they have their history, at our rows."""
+        pairs = zip(self.recordings, self.picks, strict=True)
+        return np.vstack([features(recording)[picks] for recording, picks in pairs])
+
+    def thinned(self, per_class: int) -> Indices:
+        """Fewer of our rows."""
+        classes = (np.flatnonzero(self.labels == label) for label in np.unique(self.labels))
+        return np.concatenate([evenly(rows, per_class) for rows in classes])
+
+    def splits(self, rows: Indices) -> list[tuple[Indices, Indices]]:
+        """Positions in `rows` for training and for validation, with whole recordings held out."""
+        held = (self.folds[rows] == fold for fold in np.unique(self.folds[rows]))
+        return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in held]
+
+
+def sample(recordings: Recordings, per_class: int) -> Sample:
+    """Complete, exposed rows. A class's only recording is cut in time into the folds."""
+    classes = recordings.classes
+    if not 2 <= len(classes) <= fixed.MAX_CLASSES:
+        raise InputError(
+            f"training needs 2 to {fixed.MAX_CLASSES} classes, each a folder of recordings; "
+            f"found {len(classes)}: {', '.join(classes[:5])}"
+        )
+    scale = _scale(recordings)
+    materials, complete, exposed = [], [], []
+    for recording in recordings.items:
+        held, usable = hold(to_readings(recording.values, scale))
+        if recording.exposed[usable].any():
+            materials.append(recording.material)
+            complete.append(held[usable])
+            exposed.append(np.flatnonzero(recording.exposed[usable]))
+    counts = Counter(materials)
+    picks = [evenly(r, -(-per_class // counts[m])) for r, m in zip(exposed, materials, strict=True)]
+    labels = np.repeat([classes.index(m) for m in materials], list(map(len, picks))).astype(np.intp)
+    for name, rows in zip(classes, np.bincount(labels, minlength=len(classes)), strict=True):
+        if rows < MIN_CLASS_ROWS:
+            raise InputError(
+                f"{name} has {rows} rows with a reading on every channel; "
+                f"training needs {MIN_CLASS_ROWS}"
+            )
+    folds = [
+        np.arange(len(rows)) * FOLDS // len(rows) if fold == NEVER_HELD else [fold] * len(rows)
+        for rows, fold in zip(picks, deal(materials, FOLDS), strict=True)
+    ]
+    return Sample(scale, complete, picks, labels, np.concatenate(folds))
+
+
+def _scale(recordings: Recordings) -> int:
+    """The greatest power of ten by which the readings fit the target's integers."""
+    values = np.vstack([recording.values for recording in recordings.items])
+    peaks = np.nan_to_num(np.abs(values)).max(axis=0)
+    top = recordings.channels[peaks.argmax()]
+    if peaks.max() > fixed.READING_LIMIT:
+        raise InputError(
+            f"{top} reaches {peaks.max():.3g}, beyond the limit of {fixed.READING_LIMIT:.3g}; "
+            "record it in a larger unit, or leave it out with --channels"
+        )
+    scale = fixed.MAX_SCALE
+    while scale > 1 and peaks.max() * scale * _HEADROOM > fixed.READING_LIMIT:
+        scale //= 10
+    for name, peak, column in zip(recordings.channels, peaks, values.T, strict=True):
+        if np.isnan(column).all():
+            raise InputError(f"{name} has no reading; leave it out with --channels")
+        if (
+            peak * scale < _MIN_STEPS
+            and np.nanmax(np.abs(column * scale - np.rint(column * scale))) > 1e-6
+        ):
+            raise InputError(
+                f"{name} reaches only {peak:.3g}, and the model counts in steps of {1 / scale:g} "
+                f"to hold {top}'s {peaks.max():.3g}; record {name} in a smaller unit"
+            )
+    return scale
