@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from enum import Enum
 from typing import NamedTuple
 
 BAUD = 115200
@@ -23,6 +24,11 @@ class Message(NamedTuple):
 def checksum(text: bytes) -> int:
     """CRC-16/CCITT-FALSE."""
     return binascii.crc_hqx(text, 0xFFFF)
+
+
+def name_of(member: Enum) -> str:
+    """How the board spells a fault, a state or an outcome."""
+    return member.name.lower().replace("_", "-")
 
 
 def frame(text: str) -> bytes:

@@ -1,0 +1,100 @@
+"""The supported boards, and what each pin of the STM32L1 can do."""
+
+from typing import NamedTuple
+
+CLOCK_HZ = 32_000_000
+VDDA_VOLTS = 3.3
+
+
+class Chip(NamedTuple):
+    """A board's part, its usable pins and their default jobs."""
+
+    pio_board: str
+    flash_bytes: int
+    ram_bytes: int
+    eeprom_bytes: int
+    vrefint_cal_address: int
+    pins: frozenset[str]
+    default_pins: dict[str, str]
+
+
+class Serial(NamedTuple):
+    """A USART, and the pin on which it receives."""
+
+    usart: int
+    rx: str
+
+
+class Pwm(NamedTuple):
+    """The timer channel behind a pin, and the alternate function that connects them."""
+
+    timer: int
+    channel: int
+    function: int
+
+
+def _port(letter: str, first: int, last: int) -> frozenset[str]:
+    return frozenset(f"P{letter}{number}" for number in range(first, last + 1))
+
+
+DEBUG_PINS = frozenset({"PA13", "PA14"})
+_PINS_OF_48 = _port("A", 0, 15) | _port("B", 0, 15) | _port("C", 13, 15)
+_SHARED_DEFAULTS = {"mq2": "PA0", "mq7": "PA1", "mq7_heater": "PA6"}
+
+BOARDS = {
+    "stm32l151c8": Chip(
+        pio_board="stm32l151c8",
+        flash_bytes=64 << 10,
+        ram_bytes=10 << 10,
+        eeprom_bytes=4 << 10,
+        vrefint_cal_address=0x1FF80078,
+        pins=_PINS_OF_48,
+        default_pins=_SHARED_DEFAULTS
+        | {"dht11": "PB6", "green": "PB7", "yellow": "PB8", "red": "PB9", "buzzer": "PA8"}
+        | {"button": "PB10", "serial_tx": "PA9", "serial_rx": "PA10"},
+    ),
+    "nucleo_l152re": Chip(
+        pio_board="nucleo_l152re",
+        flash_bytes=512 << 10,
+        ram_bytes=80 << 10,
+        eeprom_bytes=16 << 10,
+        vrefint_cal_address=0x1FF800F8,
+        pins=_PINS_OF_48 | _port("C", 0, 12),
+        default_pins=_SHARED_DEFAULTS
+        | {"dht11": "PA10", "green": "PB5", "yellow": "PB10", "red": "PA8", "buzzer": "PA9"}
+        | {"button": "PC13", "serial_tx": "PA2", "serial_rx": "PA3"},
+    ),
+}
+
+ADC_CHANNELS = (
+    {f"PA{number}": number for number in range(8)}
+    | {"PB0": 8, "PB1": 9}
+    | {f"PC{number}": 10 + number for number in range(6)}
+    | {f"PB{number}": 6 + number for number in range(12, 16)}
+)
+
+SERIAL_FUNCTION = 7
+SERIAL_BY_TX = {
+    "PA9": Serial(1, "PA10"),
+    "PB6": Serial(1, "PB7"),
+    "PA2": Serial(2, "PA3"),
+    "PB10": Serial(3, "PB11"),
+    "PC10": Serial(3, "PC11"),
+}
+
+_PINS_BY_TIMER_CHANNEL = {
+    2: ("PA0 PA5 PA15", "PA1 PB3", "PA2 PB10", "PA3 PB11"),
+    3: ("PA6 PB4 PC6", "PA7 PB5 PC7", "PB0 PC8", "PB1 PC9"),
+    4: ("PB6", "PB7", "PB8", "PB9"),
+}
+PWM_CHANNELS = {
+    pin: Pwm(timer, channel, function=1 if timer == 2 else 2)
+    for timer, channels in _PINS_BY_TIMER_CHANNEL.items()
+    for channel, pins in enumerate(channels, start=1)
+    for pin in pins.split()
+}
+
+
+def pin_index(pin: str) -> int:
+    """16 * port + number, as the firmware and the Renode models name a pin."""
+    return 16 * "ABC".index(pin[1]) + int(pin[2:])

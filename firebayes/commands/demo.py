@@ -1,0 +1,67 @@
+"""firebayes demo"""
+
+from typing import Annotated
+
+import typer
+
+_NIST_LOG, _NIST_START_S = "SDC41_B", 600
+_SIMULATED = "smolder_to_flame"
+
+
+def demo(
+    speed: Annotated[
+        float, typer.Option(min=0, metavar="N", help="Times real time; 0 is as fast as it goes.")
+    ] = 60,
+) -> None:
+    """Train, build, boot Renode, replay one fire through the sensors, and check parity."""
+    from rich.console import Console
+
+    from codegen.build import build
+    from codegen.project import Project
+    from codegen.settings import Settings
+    from firebayes.commands.build import describe
+    from hil import parity
+    from hil.demo import from_second, show_fire
+    from hil.emulated_board import emulated_board
+    from hil.replay import clean_air_before, find_log
+    from trainer import nist
+    from trainer.errors import ToolMissing
+    from trainer.model import load_model
+
+    results = Console(highlight=False, markup=False, soft_wrap=True)
+    step = Console(stderr=True, highlight=False, markup=False, soft_wrap=True, style="cyan").print
+
+    try:
+        recordings = nist.recordings()
+    except ToolMissing:
+        step("1/5 No NIST data at hand: using the shipped model and a simulated fire.")
+        model, log = load_model(None), find_log(_SIMULATED)
+        title = "a simulated fire"
+    else:
+        from trainer.training import train
+
+        step(f"1/5 Training on {len(recordings)} logs of NIST's fire tests.")
+        model = train([recording.log for recording in recordings])
+        fire = nist.recording(_NIST_LOG)
+        log = from_second(fire.log, _NIST_START_S)
+        title = f"NIST's {_NIST_LOG} ({fire.description}), one of the training fires"
+
+    step("2/5 Generating the tables and building with PlatformIO.")
+    project = Project(Settings(), model)
+    image = build(project)
+    results.print(describe(project, image))
+
+    step("3/5 Booting the image in Renode; warm-up and calibration in clean air.")
+    with emulated_board(project, image=image.bin) as board:
+        board.commission(clean_air_before(log))
+        step(f"4/5 Replaying {title} through the sensor pins.")
+        board.renode(f"supply Speed {speed:f}")
+        show_fire(board, log, results)
+        board.renode("supply Speed 0")
+
+        step("5/5 Comparing the target with the Python reference.")
+        results.print(f"Through the pins: {board.check():,} cycles equal the reference.")
+        with board.target() as target:
+            checks = [parity.check(target, case) for case in parity.cases(project, [log])]
+    results.print(f"Parity: {parity.summary(checks)}.")
+    parity.require(checks)

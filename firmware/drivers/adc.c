@@ -1,0 +1,121 @@
+#include "adc.h"
+
+#include "cortex.h"
+#include "gpio.h"
+#include "rcc.h"
+
+enum { VREFINT_CHANNEL = 17, TIM6_TRIGGER = 10, RISING_EDGE = 1, TRIGGER_ON_UPDATE = 2 };
+enum { SAMPLE_24_CYCLES = 3, SAMPLE_384_CYCLES = 7, HALF_WORDS = 1 };
+enum { BURST_SCANS = 32, SLOW_SCANS = 4, SLOW_INPUTS = 1 + FB_CHANNEL_PINS, READY_POLLS = 100 };
+
+typedef struct {
+    const uint8_t *channels;
+    uint8_t inputs, scans, sample_time;
+    uint16_t clocks_per_scan;
+} run;
+
+static const uint8_t burst_channels[FB_MQS] = {FB_MQ2_CHANNEL, FB_MQ7_CHANNEL};
+static const uint8_t slow_channels[SLOW_INPUTS] = {VREFINT_CHANNEL, FB_CHANNEL_ADC_CHANNELS};
+
+/* A conversion takes its sample time and 12 cycles of the 16 MHz HSI: 2.25 us, or 24.75 us. */
+static const run burst = {burst_channels, FB_MQS, BURST_SCANS, SAMPLE_24_CYCLES, 192};
+static const run slow = {slow_channels, SLOW_INPUTS, SLOW_SCANS, SAMPLE_384_CYCLES,
+                         SLOW_INPUTS * 26 * (FB_CLOCK_HZ / 1000000)};
+
+static volatile uint16_t burst_samples[FB_MQS * BURST_SCANS];
+static volatile uint16_t slow_samples[SLOW_INPUTS * SLOW_SCANS];
+static volatile uint8_t runs_done;
+
+static void stop(void) {
+    TIM6->CR1 = 0;
+    ADC->CR2 = 0;
+    DMA1->CCR1 = 0;
+    DMA1->IFCR = BIT(DMA_IFCR_CGIF1);
+}
+
+/* It takes a few microseconds. An ADC that never gets there gives no data, which is a fault. */
+static void await_status(uint32_t status) {
+    for (uint32_t polls = 0; polls < READY_POLLS; ++polls) {
+        if ((ADC->SR & (BIT(ADC_SR_ADONS) | BIT(ADC_SR_RCNR))) == status) {
+            return;
+        }
+    }
+}
+
+static void begin(const run *plan, volatile uint16_t *samples) {
+    /* The scan and its sample times may change only while the ADC is off. */
+    await_status(0);
+    uint32_t sequence[2] = {0, 0};
+    for (uint32_t input = 0; input < plan->inputs; ++input) {
+        sequence[input / 6] |= (uint32_t)plan->channels[input] << (input % 6 * 5);
+    }
+    ADC->SQR5 = sequence[0];
+    ADC->SQR4 = sequence[1];
+    ADC->SQR1 = (plan->inputs - 1u) << ADC_SQR1_L;
+    const uint32_t for_ten_channels = plan->sample_time * 01111111111u;
+    ADC->SMPR3 = for_ten_channels;
+    ADC->SMPR2 = for_ten_channels;
+    ADC->SMPR1 = for_ten_channels & 077u; /* Every part has channels 20 and 21. */
+    ADC->SR = 0;
+
+    DMA1->CMAR1 = (uint32_t)(uintptr_t)samples;
+    DMA1->CNDTR1 = (uint32_t)plan->inputs * plan->scans;
+    DMA1->CCR1 = HALF_WORDS << DMA_CCR1_PSIZE | HALF_WORDS << DMA_CCR1_MSIZE | BIT(DMA_CCR1_MINC) |
+                 BIT(DMA_CCR1_TCIE) | BIT(DMA_CCR1_EN);
+    ADC->CR2 = BIT(ADC_CR2_ADON);
+    await_status(BIT(ADC_SR_ADONS));
+    ADC->CR2 = BIT(ADC_CR2_ADON) | BIT(ADC_CR2_DMA) | TIM6_TRIGGER << ADC_CR2_EXTSEL |
+               RISING_EDGE << ADC_CR2_EXTEN;
+    TIM6->ARR = plan->clocks_per_scan - 1u;
+    TIM6->CNT = 0;
+    TIM6->CR1 = BIT(TIM_CR1_CEN);
+}
+
+static uint16_t mean(const run *plan, const volatile uint16_t *samples, uint32_t input) {
+    uint32_t sum = 0;
+    for (uint32_t index = input; index < plan->inputs * plan->scans; index += plan->inputs) {
+        sum += samples[index];
+    }
+    return (uint16_t)(sum * FB_OVERSAMPLING / plan->scans);
+}
+
+void adc_start(void) {
+    static const uint8_t pins[] = {FB_PIN_MQ2, FB_PIN_MQ7, FB_CHANNEL_PIN_LIST};
+    for (uint32_t index = 0; index < sizeof pins; ++index) {
+        gpio_configure(pins[index], GPIO_ANALOG);
+    }
+    rcc_enable(&RCC->APB2ENR, RCC_APB2ENR_ADC1EN);
+    rcc_enable(&RCC->AHBENR, RCC_AHBENR_DMA1EN);
+    rcc_enable(&RCC->APB1ENR, RCC_APB1ENR_TIM6EN);
+    C_ADC->CCR = BIT(C_ADC_CCR_TSVREFE);
+    ADC->CR1 = BIT(ADC_CR1_SCAN);
+    DMA1->CPAR1 = (uint32_t)(uintptr_t)&ADC->DR;
+    TIM6->CR2 = TRIGGER_ON_UPDATE << TIM_CR2_MMS;
+    cortex_enable_irq(DMA1_Channel1_IRQ);
+}
+
+void adc_request(void) {
+    stop();
+    runs_done = 0;
+    begin(&burst, burst_samples);
+}
+
+void adc_dma_handler(void) {
+    if (DMA1->ISR & BIT(DMA_ISR_TCIF1)) {
+        stop();
+        if (++runs_done == 1) {
+            begin(&slow, slow_samples);
+        }
+    }
+}
+
+void adc_take(fb_raw *raw) {
+    stop();
+    for (uint32_t mq = 0; mq < FB_MQS; ++mq) {
+        raw->levels[mq] = mean(&burst, burst_samples, mq);
+    }
+    raw->vref = runs_done == 2 ? mean(&slow, slow_samples, 0) : 0;
+    for (uint32_t input = 1; input < SLOW_INPUTS; ++input) {
+        raw->pin_levels[input - 1] = mean(&slow, slow_samples, input);
+    }
+}

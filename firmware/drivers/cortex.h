@@ -1,0 +1,44 @@
+/* The Cortex-M3's own registers and instructions, from the ARMv7-M manual. */
+#ifndef CORTEX_H
+#define CORTEX_H
+
+#include "stm32l1.h"
+
+#define SYST_CSR (*(reg *)0xE000E010u)
+#define SYST_RVR (*(reg *)0xE000E014u)
+#define SYST_CVR (*(reg *)0xE000E018u)
+#define NVIC_ISER ((reg *)0xE000E100u)
+#define SCB_VTOR (*(reg *)0xE000ED08u)
+#define SCB_AIRCR (*(reg *)0xE000ED0Cu)
+
+/* All interrupts keep one priority, so none interrupts another. */
+static inline void cortex_enable_irq(uint32_t irq) {
+    NVIC_ISER[irq / 32] = BIT(irq % 32);
+}
+
+static inline void cortex_start_systick(uint32_t cycles) {
+    enum { ENABLE = 1, TICKINT = 2, PROCESSOR_CLOCK = 4 };
+    SYST_RVR = cycles - 1;
+    SYST_CVR = 0;
+    SYST_CSR = ENABLE | TICKINT | PROCESSOR_CLOCK;
+}
+
+/* Sleeps until an interrupt has set `*flag`, then clears it. Interrupts are masked around the
+ * test, so that one which comes just before the sleep still ends it. */
+static inline void cortex_sleep_until(volatile bool *flag) {
+    __asm volatile("cpsid i" ::: "memory");
+    while (!*flag) {
+        __asm volatile("wfi\n cpsie i\n isb\n cpsid i" ::: "memory");
+    }
+    *flag = false;
+    __asm volatile("cpsie i" ::: "memory");
+}
+
+static inline _Noreturn void cortex_reset(void) {
+    __asm volatile("dsb" ::: "memory");
+    SCB_AIRCR = 0x05FA0004u; /* VECTKEY and SYSRESETREQ */
+    for (;;) {
+    }
+}
+
+#endif

@@ -1,0 +1,93 @@
+#include "dht11.h"
+
+#include "board.h"
+#include "cortex.h"
+#include "gpio.h"
+#include "rcc.h"
+
+/* The start pulse lasts one phase, and the 5 ms frame has a second one to arrive in. */
+enum { PHASE_US = 20000 };
+/* From one falling edge to the next, a 0 takes about 77 us, a 1 120 us and the handshake 160. */
+enum { ONE_US = 99, LONGEST_BIT_US = 150 };
+/* The handshake has the first two edges; each later one ends a bit. */
+enum { FRAME_EDGES = 2 + 8 * FB_DHT11_BYTES };
+
+static volatile enum { IDLE, PULSING, LISTENING, DONE } phase;
+static volatile uint8_t edges;
+static volatile uint16_t times[FRAME_EDGES + 1];
+
+static void time_phase(void) {
+    TIM7->CR1 = BIT(TIM_CR1_OPM) | BIT(TIM_CR1_URS) | BIT(TIM_CR1_CEN);
+}
+
+void dht11_start(void) {
+    gpio_configure(FB_PIN_DHT11, GPIO_OUTPUT | GPIO_OPEN_DRAIN | GPIO_PULL_UP);
+    rcc_enable(&RCC->APB2ENR, RCC_APB2ENR_SYSCFGEN);
+    SYSCFG->EXTICR[DHT11_EXTI_LINE / 4] = FB_PIN_DHT11 / 16 << (DHT11_EXTI_LINE % 4 * 4);
+    EXTI->FTSR = BIT(DHT11_EXTI_LINE);
+    rcc_enable(&RCC->APB1ENR, RCC_APB1ENR_TIM7EN);
+    TIM7->PSC = FB_CLOCK_HZ / 1000000 - 1;
+    TIM7->ARR = PHASE_US - 1;
+    TIM7->CR1 = BIT(TIM_CR1_URS);
+    TIM7->EGR = BIT(TIM_EGR_UG); /* The prescaler takes effect only at an update. */
+    TIM7->DIER = BIT(TIM_DIER_UIE);
+    cortex_enable_irq(TIM7_IRQ);
+    cortex_enable_irq(DHT11_EDGE_IRQ);
+}
+
+void dht11_request(void) {
+    phase = PULSING;
+    gpio_write(FB_PIN_DHT11, false);
+    time_phase();
+}
+
+void dht11_timer_handler(void) {
+    TIM7->SR = ~BIT(TIM_SR_UIF);
+    if (phase == PULSING) {
+        phase = LISTENING;
+        edges = 0;
+        time_phase();
+        EXTI->PR = BIT(DHT11_EXTI_LINE);
+        EXTI->IMR = BIT(DHT11_EXTI_LINE);
+        gpio_write(FB_PIN_DHT11, true);
+    } else if (phase == LISTENING) {
+        EXTI->IMR = 0;
+        phase = DONE;
+        board_woken = true;
+    }
+}
+
+void dht11_edge_handler(void) {
+    EXTI->PR = BIT(DHT11_EXTI_LINE);
+    const uint32_t edge = edges;
+    if (edge <= FRAME_EDGES) {
+        times[edge] = (uint16_t)TIM7->CNT;
+        edges = (uint8_t)(edge + 1);
+    } else {
+        EXTI->IMR = 0; /* A noisy wire must not keep the processor busy. */
+    }
+}
+
+bool dht11_take(fb_raw *raw) {
+    if (phase != DONE) {
+        return false;
+    }
+    phase = IDLE;
+    bool whole = edges == FRAME_EDGES;
+    const volatile uint16_t *time = &times[1];
+    uint32_t before = *time;
+    for (uint32_t index = 0; index < FB_DHT11_BYTES; ++index) {
+        uint32_t byte = 1; /* This mark leaves the byte with its last bit. */
+        while (whole && byte <= UINT8_MAX) {
+            const uint32_t width = *++time - before;
+            before += width;
+            byte = byte * 2 + (width > ONE_US);
+            whole = width <= LONGEST_BIT_US;
+        }
+        raw->frame[index] = whole ? (uint8_t)byte : 0;
+    }
+    raw->line = whole                     ? FB_LINE_FRAME
+                : gpio_read(FB_PIN_DHT11) ? FB_LINE_SILENT
+                                          : FB_LINE_STUCK_LOW;
+    return true;
+}

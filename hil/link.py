@@ -1,0 +1,142 @@
+"""One serial driver for a real port and for Renode's pty. Every read has a time-out."""
+
+import time
+from collections import deque
+from contextlib import AbstractContextManager
+
+import serial
+from serial.tools.list_ports import comports
+
+from trainer import wire
+from trainer.errors import CheckFailed, InputError
+from trainer.wire import Message
+
+REPLY_TIMEOUT_S = 5.0
+_POLL_S = 0.05
+_LONGEST_LINE = 4096
+
+
+class LinkLost(CheckFailed):
+    """The port cannot be opened, or has gone away."""
+
+
+class NoReply(CheckFailed):
+    """The port is open, but the board did not answer."""
+
+
+def find_port() -> str:
+    """The USB serial port, if there is exactly one."""
+    ports = [port.device for port in comports() if port.vid is not None]
+    if len(ports) == 1:
+        return ports[0]
+    if ports:
+        raise InputError(f"there are several serial ports ({', '.join(ports)}); pick one: --port")
+    raise InputError(
+        "found no USB serial port; plug the board in, or give --port the one that "
+        "`firebayes emulate` prints"
+    )
+
+
+class Link(AbstractContextManager["Link"]):
+    """Checked lines to and from the board. `damaged` and `lost` count those that did not arrive.
+
+    Every sound line is also appended to `history`, if one is given.
+    """
+
+    def __init__(self, port: str, history: list[Message] | None = None) -> None:
+        self.port = port
+        self._history = history
+        self.damaged = self.lost = self.lines = 0
+        self._partial = b""
+        self._messages: deque[Message] = deque()
+        self._sequence: int | None = None
+        try:
+            self._serial = serial.Serial(
+                port, wire.BAUD, timeout=_POLL_S, write_timeout=REPLY_TIMEOUT_S, exclusive=True
+            )
+        except (OSError, ValueError) as error:
+            raise LinkLost(f"cannot open {port}: {_cause(error)}") from error
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._serial.close()
+
+    def send(self, command: str) -> None:
+        self.write(wire.frame(command))
+
+    def write(self, content: bytes) -> None:
+        try:
+            self._serial.write(content)
+        except OSError as error:
+            raise LinkLost(f"lost {self.port}: {error}") from error
+
+    def read(self, timeout_s: float) -> Message | None:
+        """The next sound line, or None if there is none in time."""
+        deadline = time.monotonic() + timeout_s
+        while not self._messages:
+            self._receive()
+            if time.monotonic() >= deadline:
+                break
+        return self._messages.popleft() if self._messages else None
+
+    def wake(self) -> None:
+        """Make a read in another thread look at its time-out now."""
+        self._serial.cancel_read()
+
+    def expect(self, *kinds: str, timeout_s: float = REPLY_TIMEOUT_S) -> Message:
+        """The next line of one of these kinds; others are passed over."""
+        deadline = time.monotonic() + timeout_s
+        while (left_s := deadline - time.monotonic()) > 0:
+            message = self.read(left_s)
+            if message and message.kind in kinds:
+                return message
+        raise NoReply(f"no answer from {self.port}; is the firebayes firmware running there?")
+
+    def request(self, command: str, kind: str) -> Message:
+        """Send a command that is safe to repeat, and return its reply."""
+        for timeout_s in (1.0, REPLY_TIMEOUT_S):
+            # The line end first discards whatever an earlier program left unfinished.
+            self.write(b"\n" + wire.frame(command))
+            try:
+                return self.expect(kind, timeout_s=timeout_s)
+            except NoReply as error:
+                silence = error
+        raise silence
+
+    def identify(self) -> Message:
+        return self.request("id", "id")
+
+    def _receive(self) -> None:
+        try:
+            arrived = self._serial.read(1)
+            arrived += self._serial.read(self._serial.in_waiting)
+        except OSError as error:
+            raise LinkLost(f"lost {self.port}: {error}") from error
+        *lines, partial = (self._partial + arrived).split(b"\n")
+        self._partial = partial[-_LONGEST_LINE:]
+        for line in lines:
+            if message := wire.parse(line):
+                self._count_gap(message.sequence)
+                self._messages.append(message)
+                if self._history is not None:
+                    self._history.append(message)
+            elif self.lines:  # The port may have been opened in the middle of the first line.
+                self.damaged += 1
+                self._sequence = None
+            self.lines += 1
+
+    def _count_gap(self, sequence: int) -> None:
+        if self._sequence is not None:
+            gap = (sequence - self._sequence - 1) % wire.SEQUENCE_WRAP
+            is_reset = sequence == 0 or gap > wire.SEQUENCE_WRAP // 2
+            self.lost += 0 if is_reset else gap
+        self._sequence = sequence
+
+
+def _cause(error: Exception) -> str:
+    cause = error.__context__
+    if isinstance(cause, BlockingIOError):
+        return "another program is using it"
+    return (cause.strerror if isinstance(cause, OSError) else None) or str(error)

@@ -1,0 +1,132 @@
+namespace Antmicro.Renode.Peripherals.Firebayes
+{
+    // A DHT11 and its pull-up, answering with the real waveform.
+    public sealed class Dht11 : IPeripheral
+    {
+        public Dht11(IMachine machine, Rcc rcc, Pins pins, Air air, Supply supply, int pin)
+        {
+            this.machine = machine;
+            this.rcc = rcc;
+            this.pins = pins;
+            this.air = air;
+            this.supply = supply;
+            this.pin = pin;
+            nextEdge = new Countdown(machine, this, Toggle);
+            pins.Changed += WatchHost;
+            Release();
+        }
+
+        public enum Faults { None, Absent, Stuck, Zeros, Checksum }
+
+        // What a real part does above its range is not known.
+        public enum Overheated { Clamps, Counts, Dies }
+
+        public void Reset()
+        {
+        }
+
+        public Faults Fault
+        {
+            get => fault;
+            set
+            {
+                fault = value;
+                Release();
+            }
+        }
+
+        public Overheated AboveRange { get; set; }
+        // The next frames, this many, have a wrong checksum.
+        public int BadFrames { get; set; }
+        // The newer part reads tenths, and from -20 to 60 C.
+        public bool Tenths { get; set; }
+        // Stretches the whole waveform, as the part's own oscillator does.
+        public double Stretch { get; set; } = 1;
+        public double ShortestStartSeconds { get; set; } = 0.018;
+
+        private void WatchHost()
+        {
+            var drive = pins.Drive(pin);
+            if(drive == true)
+            {
+                rcc.Complain(this, "the wire was driven high against an open drain");
+            }
+            if((drive == false) == hostLow)
+            {
+                return;
+            }
+            hostLow = drive == false;
+            var now = Countdown.Now(machine);
+            if(hostLow)
+            {
+                lowSince = now;
+            }
+            else if(now - lowSince >= ShortestStartSeconds && now - lowSince <= 0.030 && now - supply.OnSince >= 1)
+            {
+                Answer(now);
+            }
+        }
+
+        private void Answer(double now)
+        {
+            // A read returns the measurement of the read before.
+            var frame = measuredAt < supply.OnSince || fault == Faults.Zeros ? new byte[5] : Frame();
+            var share = measuredAt < supply.OnSince ? 1 : 1 - Math.Exp((measuredAt - now) / LagSeconds);
+            var dead = AboveRange == Overheated.Dies && temperature > Ceiling;
+            temperature += (air.Temperature - temperature) * share;
+            humidity += (air.Humidity - humidity) * share;
+            measuredAt = now;
+            if(dead || fault == Faults.Absent || fault == Faults.Stuck)
+            {
+                return;
+            }
+            if(fault == Faults.Checksum || BadFrames > 0)
+            {
+                BadFrames = Math.Max(0, BadFrames - 1);
+                frame[4] ^= 0x10;
+            }
+            var bits = frame.SelectMany(part => Enumerable.Range(0, 8).Select(bit => (part << bit & 0x80) != 0));
+            microseconds = new Queue<int>(new[] { 80, 80 }.Concat(bits.SelectMany(one => new[] { 50, one ? 70 : 27 })).Append(50));
+            nextEdge.Start(30e-6 * Stretch);
+        }
+
+        private byte[] Frame()
+        {
+            var celsius = Math.Max(Tenths ? -20 : 0, Math.Min(AboveRange == Overheated.Counts ? 255 : Ceiling, temperature));
+            var size = (int)(Tenths ? Math.Round(Math.Abs(celsius) * 10) : Math.Round(celsius) * 10);
+            var frame = new[] { (byte)Math.Round(humidity), (byte)0, (byte)(size / 10), (byte)(size % 10 | (celsius < 0 ? 0x80 : 0)) };
+            return frame.Append((byte)frame.Sum(part => part)).ToArray();
+        }
+
+        private void Toggle()
+        {
+            // The waveform starts and ends with a low, so an odd number of parts is left before each low.
+            pins.SetOutside(pin, microseconds.Count % 2 == 0);
+            if(microseconds.Count > 0)
+            {
+                nextEdge.Start(microseconds.Dequeue() * 1e-6 * Stretch);
+            }
+        }
+
+        private void Release()
+        {
+            nextEdge.Stop();
+            pins.SetOutside(pin, fault != Faults.Stuck);
+        }
+
+        private double Ceiling => Tenths ? 60 : 50;
+
+        private Faults fault;
+        private bool hostLow;
+        private double lowSince, temperature, humidity, measuredAt = -1;
+        private Queue<int> microseconds;
+        private readonly Countdown nextEdge;
+        private readonly IMachine machine;
+        private readonly Rcc rcc;
+        private readonly Pins pins;
+        private readonly Air air;
+        private readonly Supply supply;
+        private readonly int pin;
+        private const double LagSeconds = 10;
+    }
+}

@@ -1,0 +1,107 @@
+namespace Antmicro.Renode.Peripherals.Firebayes
+{
+    // A GPIO port whose pins know who drives them: Renode's own has no open drain and no pull-ups.
+    public sealed class GpioPort : Block, INumberedGPIOOutput
+    {
+        public GpioPort(IMachine machine, Rcc rcc, int port) : base(machine, rcc, Rcc.AHBENR, port)
+        {
+            Connections = Enumerable.Range(0, Pins).ToDictionary(pin => pin, _ => (IGPIO)new GPIO());
+        }
+
+        public override void Reset()
+        {
+            base.Reset();
+            Written(MODER, 0);
+        }
+
+        // What the chip puts on a pin, or null if it leaves the pin alone.
+        public bool? Drive(int pin)
+        {
+            var high = Bit(ODR, pin);
+            return Mode(pin) != Output || (high && Bit(OTYPER, pin)) ? (bool?)null : high;
+        }
+
+        // What the outside puts on a pin: a pull-up counts as high, and null is nothing.
+        public void SetOutside(int pin, bool? level)
+        {
+            outside[pin] = level;
+            Connections[pin].Set(Level(pin));
+        }
+
+        public bool IsAnalog(int pin) => Mode(pin) == Analog;
+
+        public bool HasFunction(int pin, int function) =>
+            Mode(pin) == Alternate && Field(AFRL + pin / 8 * 4, pin % 8 * 4, 4) == function;
+
+        public IReadOnlyDictionary<int, IGPIO> Connections { get; }
+
+        public event Action Changed;
+
+        protected override uint Read(long offset)
+        {
+            if(offset != IDR)
+            {
+                return this[offset];
+            }
+            var levels = 0u;
+            for(var pin = 0; pin < Pins; pin++)
+            {
+                levels |= Level(pin) ? 1u << pin : 0;
+            }
+            return levels;
+        }
+
+        protected override void Written(long offset, uint before)
+        {
+            if(offset == BSRR)
+            {
+                this[ODR] = (this[ODR] & ~(this[BSRR] >> 16)) | (this[BSRR] & 0xFFFF);
+                this[BSRR] = 0;
+            }
+            for(var pin = 0; pin < Pins; pin++)
+            {
+                Connections[pin].Set(Level(pin));
+            }
+            Changed?.Invoke();
+        }
+
+        private bool Level(int pin) =>
+            !IsAnalog(pin) && (Drive(pin) ?? outside[pin] ?? Field(PUPDR, 2 * pin, 2) == 1);
+
+        private uint Mode(int pin) => Field(MODER, 2 * pin, 2);
+
+        private readonly bool?[] outside = new bool?[Pins];
+        private const int Pins = 16;
+        private const uint Output = 1, Alternate = 2, Analog = 3;
+        private const int MODER = 0x00, OTYPER = 0x04, PUPDR = 0x0C, IDR = 0x10, ODR = 0x14, BSRR = 0x18, AFRL = 0x20;
+    }
+
+    // The three ports together. A pin is 16 * port + number.
+    public sealed class Pins : IPeripheral
+    {
+        public Pins(GpioPort a, GpioPort b, GpioPort c)
+        {
+            ports = new[] { a, b, c };
+            foreach(var port in ports)
+            {
+                port.Changed += () => Changed?.Invoke();
+            }
+        }
+
+        public void Reset()
+        {
+        }
+
+        public bool? Drive(int pin) => ports[pin / 16].Drive(pin % 16);
+
+        public void SetOutside(int pin, bool? level) => ports[pin / 16].SetOutside(pin % 16, level);
+
+        public bool IsAnalog(int pin) => ports[pin / 16].IsAnalog(pin % 16);
+
+        public bool HasFunction(int pin, int function) => ports[pin / 16].HasFunction(pin % 16, function);
+
+        public event Action Changed;
+
+        private readonly GpioPort[] ports;
+    }
+}

@@ -1,0 +1,73 @@
+"""The MQ-2 and MQ-7: their datasheet curves, and the circuit around each."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Ohms = Annotated[float, Field(ge=100, le=1e6)]
+
+
+class Response(NamedTuple):
+    """How a sensor's resistance Rs follows its gas and the weather.
+
+    gas = gain * ((Rs in clean air / Rs) ** exponent - 1), and Rs is multiplied by one factor
+    for temperature (C) and one for humidity (%RH), each interpolated in its logarithm.
+    """
+
+    gain: float
+    exponent: float
+    by_temperature: dict[int, float]
+    by_humidity: dict[int, float]
+
+
+class Circuit(BaseModel):
+    """A sensor in series with its load resistor, and the divider from there to the ADC pin."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    load_ohms: Ohms = 10_000
+    divider_top_ohms: Annotated[float, Field(ge=0, le=1e6)] = 10_000
+    divider_bottom_ohms: Ohms = 15_000
+    supply_volts: Annotated[float, Field(ge=3, le=5.5)] = 5.0
+
+    @property
+    def divider(self) -> float:
+        """The share of the sensor's output that reaches the pin."""
+        return self.divider_bottom_ohms / (self.divider_top_ohms + self.divider_bottom_ohms)
+
+    @property
+    def effective_load_ohms(self) -> float:
+        """The divider stands in parallel with the load resistor."""
+        return 1 / (1 / self.load_ohms + 1 / (self.divider_top_ohms + self.divider_bottom_ohms))
+
+
+class Mq2(Circuit):
+    """The smoke sensor. No datasheet maps it to obscuration, so the scale is a setting."""
+
+    smoke_at_half_resistance: Annotated[float, Field(ge=1, le=25)] = 5.1
+
+    @property
+    def response(self) -> Response:
+        exponent = 2.273
+        return Response(
+            gain=self.smoke_at_half_resistance / (2**exponent - 1),
+            exponent=exponent,
+            by_temperature={-10: 1.45, 20: 1.07, 50: 0.74},
+            by_humidity={30: 1.25 / 1.07, 60: 1.0, 85: 0.92 / 1.07},
+        )
+
+
+class Mq7(Circuit):
+    """The CO sensor. It gives a valid reading only if its heater can be cycled."""
+
+    heater: Literal["cycled", "fixed"] = "cycled"
+
+    @property
+    def response(self) -> Response:
+        exponent, clean_air_ratio = 1.518, 27.5
+        return Response(
+            gain=99.042 * clean_air_ratio**-exponent,
+            exponent=exponent,
+            by_temperature={-10: 1.44, 5: 1.12, 20: 1.0, 50: 0.87},
+            by_humidity={33: 1.0, 85: 0.86},
+        )
