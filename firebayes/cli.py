@@ -11,6 +11,7 @@ from firebayes.commands import (
     demo,
     doctor,
     emulate,
+    flash,
     generate,
     init,
     material,
@@ -31,6 +32,7 @@ app.command()(demo.demo)
 app.command()(classify.classify)
 app.command()(generate.generate)
 app.command()(build.build)
+app.command()(flash.flash)
 app.command()(emulate.emulate)
 app.command()(verify.verify)
 app.command()(calibrate.calibrate)
