@@ -1,0 +1,39 @@
+# Needs only make and Python 3.11 or newer. All else goes into .venv and the user's cache.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: setup demo test lint bench constraints
+
+setup: $(INSTALLED)
+	$(BIN)/firebayes build
+
+demo: $(INSTALLED)
+	$(BIN)/firebayes demo
+
+# Each worker has one core, so the numerical libraries get one thread.
+test: $(INSTALLED)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m tests.lint_c
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.mcu
+
+# Debian's Python lacks ensurepip without a package that takes root; any pip can fill the venv then.
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "firebayes needs Python 3.11 or newer: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv || $(PYTHON) -m pip --python .venv install pip
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev,bench]'
+	@touch $@
+
+# Run with Python 3.11, the oldest that the pins must suit.
+constraints:
+	$(PYTHON) -m venv --clear build/unpinned
+	build/unpinned/bin/pip install '.[dev,bench]'
+	build/unpinned/bin/pip freeze --exclude firebayes > constraints.txt

@@ -1,0 +1,53 @@
+"""`make lint` for the C: the written and the generated, with and without a material model."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from codegen.compiler import find_compiler
+from codegen.generate import generate_firmware
+from codegen.project import FIRMWARE, Project
+from codegen.settings import Settings
+from trainer.model import load_model
+
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
+CPPCHECK = [
+    "cppcheck",
+    "--quiet",
+    "--std=c11",
+    "--platform=arm32-wchar_t4",
+    "--enable=warning,performance,portability",
+    "--inline-suppr",
+    "--error-exitcode=1",
+]
+
+
+def projects():
+    yield Project(Settings(), load_model())
+
+
+def commands(folder):
+    checkout = FIRMWARE.parent
+    written = [
+        p for top in ("firmware", "benchmarks", "tests") for p in (checkout / top).rglob("*.[ch]")
+    ]
+    yield [Path(sys.executable).with_name("clang-format"), "--dry-run", "--Werror", *written]
+    for number, project in enumerate(projects()):
+        generate_firmware(project, folder / str(number))
+        plan = json.loads((folder / str(number) / "build.json").read_bytes())
+        inputs = [
+            *(f"-I{each}" for each in plan["include"]),
+            *(f"-D{name}" for name in plan["defines"]),
+            *plan["sources"],
+        ]
+        arm = ["-mcpu=cortex-m3", "-mthumb", "-std=c11", "-ffreestanding", "-fsyntax-only"]
+        yield [find_compiler(), *arm, *WARNINGS, *inputs]
+        yield [*CPPCHECK, "-D__GNUC__", *inputs]
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        statuses = [subprocess.call(command) for command in commands(Path(scratch))]
+    sys.exit(any(statuses))
