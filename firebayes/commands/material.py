@@ -72,7 +72,7 @@ def train(
     recordings = _read(folder, channels, exposure)
     if any(output.exists() and output.samefile(folder / r.name) for r in recordings.items):
         raise InputError(f"{output} is one of the recordings; save the model elsewhere")
-    model, settings, accuracy = training.train(recordings, options)
+    model, settings, accuracy, _ = training.train(recordings, options)
     save_material_model(model, output)
     print(
         f"{output}: material model {model.hash}, method {model.network.method} ({settings})\n"
@@ -123,6 +123,45 @@ def classify(
         with connect(replace(project, settings=settings, material_model=chosen), on) as target:
             answers = target.name_material(readings)
     write_answers(chosen, answers, table.time_s, sys.stdout)
+
+
+@app.command()
+def evaluate(
+    folder: Folder,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Score on these recordings, in place of folds of DIR."),
+    ] = None,
+    channels: Channels = None,
+    exposure: Exposure = None,
+    ambient: Annotated[
+        str | None,
+        typer.Option(metavar="CLASS", help="The clean-air class. Default: `ambient` or `air`."),
+    ] = None,
+    unknown_rate: UnknownRate = UNKNOWN_RATE,
+    repetitions: Annotated[
+        int, typer.Option(min=1, max=1000, metavar="N", help="Of the paper's split by row.")
+    ] = 50,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write one HTML page.")
+    ] = None,
+) -> None:
+    """Score on whole recordings held out, and by the paper's own protocol."""
+    from trainer.material.evaluation import evaluation, show
+    from trainer.material.recordings import read_recordings
+
+    recordings = _read(folder, channels, exposure)
+    tested = None if test is None else read_recordings(test, recordings.channels, exposure)
+    results = evaluation.evaluate(recordings, tested, ambient, unknown_rate, repetitions)
+    if as_json:
+        print(results.model_dump_json(indent=2))
+    else:
+        show.print_results(results)
+    if report:
+        from trainer.material.evaluation.report import write_report
+
+        write_report(report, results)
 
 
 def _read(folder: Path, channels: str | None, exposure: str | None) -> "Recordings":

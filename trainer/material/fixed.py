@@ -31,6 +31,7 @@ TREND_SHIFT = 4
 
 FEATURE_LIMIT = 32767
 AXIS_LIMIT = 4095
+MAX_REACH = (1 << 31) - 1
 
 SCORE_BITS = 10
 """Scores are logarithms to base 2, in 1/1024."""

@@ -129,7 +129,7 @@ class MaterialModel(_Part):
     )
     scale: Annotated[int, Field(ge=1, le=fixed.MAX_SCALE)]
     step_s: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    reach: Annotated[int, Field(ge=0, lt=1 << 31)]
+    reach: Annotated[int, Field(ge=0, le=fixed.MAX_REACH)]
     centres: tuple[Annotated[int, Field(gt=-(1 << 61), lt=1 << 61)], ...]
     shifts: tuple[Shift, ...]
     network: PaperNetwork | ShapedNetwork = Field(discriminator="method")

@@ -36,7 +36,8 @@ class PcaPnn(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     What is left as None is chosen by PNN accuracy on the `splits` given to `fit`: pairs of
     training and validation rows, by default with every seventh row of a class to validate.
-    `ranking_`, `sweep_` and `spreads_` keep the accuracies behind the three choices.
+    `ranking_`, `sweep_` and `spreads_` keep the accuracies behind the three choices, and
+    `own_spreads_` the best spread for each correction alone.
     """
 
     def __init__(
@@ -69,7 +70,9 @@ class PcaPnn(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             kind: BaselineCorrection(kind, self.own_baselines).fit_transform(rows)
             for kind in self.corrections or CORRECTIONS
         }
-        self.ranking_ = {kind: accuracies(minmax_scale(v)).max() for kind, v in corrected.items()}
+        alone = {kind: accuracies(minmax_scale(points)) for kind, points in corrected.items()}
+        self.ranking_ = {kind: found.max() for kind, found in alone.items()}
+        self.own_spreads_ = {kind: spreads[found.argmax()] for kind, found in alone.items()}
         self.corrections_ = tuple(self.corrections or best_three(self.ranking_))
 
         scores = {kind: PcaFusion().fit_transform(corrected[kind]) for kind in self.corrections_}

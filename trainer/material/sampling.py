@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from trainer.errors import InputError
 from trainer.material import fixed
-from trainer.material.recordings import Recordings
+from trainer.material.recordings import Recording, Recordings
 from trainer.reference.material import Integers, hold, to_readings
 
 Indices = NDArray[np.intp]
@@ -33,6 +33,12 @@ def deal(materials: Sequence[str], folds: int) -> list[int]:
 def evenly(rows: Indices, count: int) -> Indices:
     """At most `count` of the rows, evenly spaced."""
     return rows if len(rows) <= count else rows[np.arange(count) * len(rows) // count]
+
+
+def complete_rows(recording: Recording, scale: int) -> tuple[Integers, Indices]:
+    """The rows that have a reading on every channel, and which of them are exposed."""
+    held, usable = hold(to_readings(recording.values, scale))
+    return held[usable], np.flatnonzero(recording.exposed[usable])
 
 
 @dataclass(frozen=True)
@@ -72,11 +78,11 @@ def sample(recordings: Recordings, per_class: int) -> Sample:
     scale = _scale(recordings)
     materials, complete, exposed = [], [], []
     for recording in recordings.items:
-        held, usable = hold(to_readings(recording.values, scale))
-        if recording.exposed[usable].any():
+        readings, smelling = complete_rows(recording, scale)
+        if len(smelling):
             materials.append(recording.material)
-            complete.append(held[usable])
-            exposed.append(np.flatnonzero(recording.exposed[usable]))
+            complete.append(readings)
+            exposed.append(smelling)
     counts = Counter(materials)
     picks = [evenly(r, -(-per_class // counts[m])) for r, m in zip(exposed, materials, strict=True)]
     labels = np.repeat([classes.index(m) for m in materials], list(map(len, picks))).astype(np.intp)

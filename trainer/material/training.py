@@ -33,6 +33,7 @@ PAPER_MIN_CLASS_ROWS = 40
 _CLASS_ROWS = 600
 _CHOOSING_CLASS_ROWS = 200
 _SHAPE_BYTES = 36 << 10
+_NOISES_IN_OFFSET = 20
 _WORTHWHILE = 0.003
 """A more complex setting must gain this much accuracy."""
 _REACH_MARGIN = 10
@@ -59,11 +60,15 @@ class Options:
 
 
 class Trained(NamedTuple):
-    """`accuracy` comes from the folds that chose the settings, so it is a little high."""
+    """A model, and what the folds that chose its settings showed.
+
+    So `accuracy` is a little high. `usual_distances` are those of rightly named rows.
+    """
 
     model: MaterialModel
     settings: str
     accuracy: float
+    usual_distances: Floats
 
 
 class _Recipe(NamedTuple):
@@ -103,6 +108,13 @@ def train_each(recordings: Recordings, options: Options) -> dict[str, Trained]:
     }
 
 
+def reach_of(usual_distances: Floats, unknown_rate: float) -> int:
+    """The squared distance from the nearest pattern beyond which an odour is unknown."""
+    if not unknown_rate or not len(usual_distances):
+        return fixed.MAX_REACH
+    return min(fixed.MAX_REACH, round(float(np.quantile(usual_distances, 1 - unknown_rate))))
+
+
 def paper_class_rows(classes: int) -> int:
     """The paper's 1000 rows, shared among the classes; more if there are many."""
     return max(PAPER_MIN_CLASS_ROWS, PAPER_SAMPLE_ROWS // classes)
@@ -119,33 +131,24 @@ def _finish(
     for training, held in rows.splits(few):
         network = recipe.fit(features[few[training]], labels[training], weights)
         named[held], _, distances[held] = nearest(network, features[few[held]])
-    reach = (1 << 31) - 1
-    if options.unknown_rate and (named == labels).any():
-        usual = np.quantile(distances[named == labels], 1 - options.unknown_rate)
-        reach = min(reach, round((usual + 1) * (1 + _REACH_MARGIN / len(rows.recordings))))
+    usual = (distances[named == labels] + 1) * (1 + _REACH_MARGIN / len(rows.recordings))
     steps = [recording.step_s for recording in recordings.items if recording.step_s]
     model = MaterialModel(
         channels=recordings.channels,
         classes=recordings.classes,
         scale=rows.scale,
         step_s=float(np.median(steps)) if steps else None,
-        reach=reach,
+        reach=reach_of(usual, options.unknown_rate),
         centres=tuple(centres),
         shifts=tuple(shifts),
         network=recipe.fit(features, rows.labels, weights),
     )
-    return Trained(model, recipe.settings, balanced_accuracy_score(labels, named))
+    return Trained(model, recipe.settings, balanced_accuracy_score(labels, named), usual)
 
 
 def _shaped_recipe(rows: Sample) -> _Recipe:
-    readings = rows.gather(np.asarray)
-    # The offset keeps the logarithm defined, and stops it from magnifying noise near zero.
-    lift = np.maximum(-readings.min(axis=0), 0)
-    offsets = np.clip(
-        lift + np.median(readings + lift, axis=0) // 2, 1, fixed.READING_LIMIT
-    ).tolist()
-    with_trend = ShapedInputs(offsets=offsets, trend=True)
-    inputs = {False: ShapedInputs(offsets=offsets, trend=False), True: with_trend}
+    offsets = _offsets(rows)
+    inputs = {on: ShapedInputs(offsets=offsets, trend=on) for on in (False, True)}
     raw = {on: rows.gather(partial(raw_features, inputs[on], rows.scale)) for on in inputs}
     few = rows.thinned(_CHOOSING_CLASS_ROWS)
     classes = rows.labels.max() + 1
@@ -177,6 +180,15 @@ def _shaped_recipe(rows: Sample) -> _Recipe:
         f"{'level and trend' if best.trend else 'level only'}, "
         f"{best.patterns} per class, shrinkage {best.shrinkage}",
     )
+
+
+def _offsets(rows: Sample) -> tuple[int, ...]:
+    """What keeps each logarithm defined, and stops it from magnifying noise near zero."""
+    readings = rows.gather(np.asarray)
+    noise = np.abs(rows.gather(lambda held: np.diff(held, axis=0, prepend=held[:1]))).mean(axis=0)
+    lift = np.maximum(-readings.min(axis=0), 0)
+    offsets = lift + np.median(readings + lift, axis=0) / 4 + _NOISES_IN_OFFSET * noise
+    return tuple(np.clip(offsets, 1, fixed.READING_LIMIT).astype(int).tolist())
 
 
 class _Shape(NamedTuple):
