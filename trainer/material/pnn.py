@@ -21,6 +21,7 @@ Weights = Mapping[Any, float] | None
 PAPER_SPREAD = 0.08
 _CHUNK_ROWS = 512
 _CLASS_SHARE = 0.3
+_LOOSENING = 4
 
 
 def condense(points: Floats, count: int) -> list[Indices]:
@@ -124,6 +125,9 @@ class ShapedPnn(_Network):
     times the scatter pooled over the classes, plus `noise` squared. So directions in which a
     material's recordings differ count for little. With a large `shrinkage` this is a linear
     discriminant.
+
+    If there are `loose` columns, each kernel gets a twin that is much wider in them, so a row that
+    is odd only there is still named by the other columns.
     """
 
     def __init__(
@@ -131,12 +135,14 @@ class ShapedPnn(_Network):
         patterns: int = 1,
         shrinkage: float = 0.05,
         noise: float = 1e-6,
+        loose: Sequence[int] = (),
         priors: Weights = None,
         costs: Weights = None,
     ) -> None:
         self.patterns = patterns
         self.shrinkage = shrinkage
         self.noise = noise
+        self.loose = loose
         self.priors = priors
         self.costs = costs
 
@@ -145,13 +151,16 @@ class ShapedPnn(_Network):
         pooled = np.mean(scatters, axis=0)
         noise = np.diag(self.noise**2 + 1e-9 * pooled.diagonal())
         whitener = _whitener(pooled + noise)
+        loose = np.isin(np.arange(len(pooled)), self.loose)
+        widenings = [0, _LOOSENING * pooled * np.outer(loose, loose)] if loose.any() else [0]
         kernels = []
         for owner, (rows, scatter) in enumerate(zip(classes, scatters, strict=True)):
             for members in condense(rows @ whitener.T, self.patterns):
                 own = (1 - _CLASS_SHARE) * _scatter(rows[members]) + _CLASS_SHARE * scatter
-                shape = _whitener(own + self.shrinkage * pooled + noise)
-                bias = np.log(len(members) / len(rows)) + np.log(shape.diagonal()).sum()
-                kernels.append((owner, rows[members].mean(axis=0), shape, bias))
+                for widening in widenings:
+                    shape = _whitener(own + self.shrinkage * pooled + widening + noise)
+                    bias = np.log(len(members) / len(rows)) + np.log(shape.diagonal()).sum()
+                    kernels.append((owner, rows[members].mean(axis=0), shape, bias))
         self.owners_, self.centres_, self.shapes_, self.biases_ = map(
             np.array, zip(*kernels, strict=True)
         )

@@ -29,12 +29,13 @@ METHODS = ("shaped", "paper")
 BEST = "best"
 PAPER_SAMPLE_ROWS = 1000
 PAPER_MIN_CLASS_ROWS = 40
+CLASS_ROWS = 600
+"""A model learns from at most this many rows of a class, and the settings from fewer."""
 
-_CLASS_ROWS = 600
 _CHOOSING_CLASS_ROWS = 200
 _SHAPE_BYTES = 36 << 10
 _NOISES_IN_OFFSET = 20
-_WORTHWHILE = 0.003
+_WORTHWHILE = 0.005
 """A more complex setting must gain this much accuracy."""
 _REACH_MARGIN = 10
 """The reach grows by this over the number of recordings: few of them understate how they vary."""
@@ -92,7 +93,7 @@ def best_of(trained: Mapping[str, Trained]) -> Trained:
 
 def train_each(recordings: Recordings, options: Options) -> dict[str, Trained]:
     """A model for each method that the options allow."""
-    rows = sample(recordings, _CLASS_ROWS)
+    rows = sample(recordings, CLASS_ROWS)
     try:
         weights = sum(log_weights(w, recordings.classes) for w in (options.priors, options.costs))
     except ValueError as error:
@@ -146,40 +147,53 @@ def _finish(
     return Trained(model, recipe.settings, balanced_accuracy_score(labels, named), usual)
 
 
+class _Shape(NamedTuple):
+    """The settings of the shaped method."""
+
+    channels: int
+    trend: bool = False
+    shrinkage: float = 0.05
+    patterns: int = 1
+
+    def network(self) -> ShapedPnn:
+        # Trends mislead when the odour changes or rows come at another rate.
+        trends = range(self.channels, 2 * self.channels) if self.trend else ()
+        return ShapedPnn(self.patterns, self.shrinkage, noise=1, loose=trends)
+
+    def class_bytes(self) -> int:
+        width = self.channels * (1 + self.trend)
+        return self.patterns * (1 + self.trend) * width * (width + 3)
+
+    def __str__(self) -> str:
+        inputs = "level and trend" if self.trend else "level only"
+        return f"{inputs}, clusters per class {self.patterns}, shrinkage {self.shrinkage}"
+
+
 def _shaped_recipe(rows: Sample) -> _Recipe:
     offsets = _offsets(rows)
     inputs = {on: ShapedInputs(offsets=offsets, trend=on) for on in (False, True)}
     raw = {on: rows.gather(partial(raw_features, inputs[on], rows.scale)) for on in inputs}
     few = rows.thinned(_CHOOSING_CLASS_ROWS)
-    classes = rows.labels.max() + 1
+    labels, splits = rows.labels[few], rows.splits(few)
 
-    def accuracy(setting: _Shape) -> float:
-        width = raw[setting.trend].shape[1]
-        if classes * setting.patterns * width * (width + 3) > _SHAPE_BYTES:
-            return 0
-        features = narrow(raw[setting.trend], *quantise.narrowing(raw[setting.trend]))[few]
-        named = cross_val_predict(
-            setting.network(), features, rows.labels[few], cv=rows.splits(few)
-        )
-        return float(balanced_accuracy_score(rows.labels[few], named))
+    def accuracy(shape: _Shape) -> float:
+        features = narrow(raw[shape.trend], *quantise.narrowing(raw[shape.trend]))[few]
+        named = cross_val_predict(shape.network(), features, labels, cv=splits)
+        return float(balanced_accuracy_score(labels, named))
 
-    best = _Shape()
+    best = _Shape(len(offsets))
     best_accuracy = accuracy(best)
     for change in {"trend": True}, {"shrinkage": 0.5}, {"patterns": 2}, {"patterns": 4}:
         candidate = best._replace(**change)
-        if (found := accuracy(candidate)) > best_accuracy + _WORTHWHILE:
+        fits = candidate.class_bytes() * (labels.max() + 1) <= _SHAPE_BYTES
+        if fits and (found := accuracy(candidate)) > best_accuracy + _WORTHWHILE:
             best, best_accuracy = candidate, found
 
     def fit(features: Integers, labels: Indices, weights: Floats) -> ShapedNetwork:
         fitted = best.network().fit(features, labels)
         return quantise.shaped_network(inputs[best.trend], fitted, weights)
 
-    return _Recipe(
-        raw[best.trend],
-        fit,
-        f"{'level and trend' if best.trend else 'level only'}, "
-        f"{best.patterns} per class, shrinkage {best.shrinkage}",
-    )
+    return _Recipe(raw[best.trend], fit, str(best))
 
 
 def _offsets(rows: Sample) -> tuple[int, ...]:
@@ -189,15 +203,6 @@ def _offsets(rows: Sample) -> tuple[int, ...]:
     lift = np.maximum(-readings.min(axis=0), 0)
     offsets = lift + np.median(readings + lift, axis=0) / 4 + _NOISES_IN_OFFSET * noise
     return tuple(np.clip(offsets, 1, fixed.READING_LIMIT).astype(int).tolist())
-
-
-class _Shape(NamedTuple):
-    trend: bool = False
-    shrinkage: float = 0.05
-    patterns: int = 1
-
-    def network(self) -> ShapedPnn:
-        return ShapedPnn(self.patterns, self.shrinkage, noise=1)
 
 
 def _paper_recipe(rows: Sample, components: int | None) -> _Recipe:
