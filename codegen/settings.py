@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BaseModel,
@@ -161,6 +161,7 @@ def load_settings(path: Path) -> Settings:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
+    content = _with_lower_keys(content, path)
     version = content.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{path}: settings version {version} needs a newer firebayes")
@@ -168,3 +169,14 @@ def load_settings(path: Path) -> Settings:
         return Settings.model_validate(content)
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from error
+
+
+def _with_lower_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Keys have any letter case; only the names of channels are the user's own."""
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if key.lower() in lowered:
+            raise InputError(f"{path}: {key} stands twice, in different letter case")
+        is_ours = isinstance(value, dict) and key.lower() != "channels"
+        lowered[key.lower()] = _with_lower_keys(value, path) if is_ours else value
+    return lowered

@@ -48,7 +48,7 @@ def air_rows(log: Log) -> NDArray[np.float64]:
     rows = np.tile(Air(), (len(log), 1))
     for index, channel in enumerate((TEMPERATURE, HUMIDITY, SMOKE, CO)):
         values = getattr(log, channel.column)
-        known = np.flatnonzero(~np.isnan(values)) if values is not None else []
+        known = np.flatnonzero(~np.isnan(values if values is not None else np.nan))
         if len(known):
             latest = np.searchsorted(known, np.arange(len(log)), side="right").clip(1) - 1
             low = channel.low if channel is TEMPERATURE else 0

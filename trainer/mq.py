@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 Ohms = Annotated[float, Field(ge=100, le=1e6)]
 
@@ -60,7 +60,9 @@ class Mq2(Circuit):
 class Mq7(Circuit):
     """The CO sensor. It gives a valid reading only if its heater can be cycled."""
 
-    heater: Literal["cycled", "fixed"] = "cycled"
+    heater: Annotated[
+        Literal["cycled", "fixed"], BeforeValidator(lambda word: str(word).strip().lower())
+    ] = "cycled"
 
     @property
     def response(self) -> Response:

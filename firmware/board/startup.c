@@ -35,6 +35,7 @@ __attribute__((section(".vectors"), used)) static const struct {
     .interrupts =
         {
             [DMA1_Channel1_IRQ] = adc_dma_handler,
+            [USART_DMA_IRQ] = usart_dma_handler,
             [DHT11_EDGE_IRQ] = dht11_edge_handler,
             [USART_IRQ] = usart_handler,
             [TIM7_IRQ] = dht11_timer_handler,

@@ -10,7 +10,7 @@ uint32_t fb_port_eeprom_read(uint32_t index);
 /* Writes one word and waits for it. A power cut may leave that word with any value. */
 void fb_port_eeprom_write(uint32_t index, uint32_t value);
 
-/* Says that fb_serial_next has bytes to send. */
+/* Says that fb_serial_waiting has bytes to send. */
 void fb_port_serial_start(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "fb_serial.h"
 
+#include "fb_board.h"
 #include "fb_checksum.h"
 #include "fb_port.h"
 
@@ -7,8 +8,8 @@ enum { CHECKSUM_DIGITS = 4, CHECKSUM_CHARS = CHECKSUM_DIGITS + 2 };
 
 static const char hex_digits[] = "0123456789ABCDEF";
 
-fb_outbox fb_serial_outbox;
-
+static char outbox[FB_SEND_BYTES];
+static volatile uint32_t sent, finished;
 static uint32_t written;
 static uint16_t sequence;
 
@@ -18,6 +19,15 @@ _Static_assert((FB_LINE_BYTES & (FB_LINE_BYTES - 1)) == 0, "the counters wrap at
 
 static char line[FB_LINE_BYTES];
 static uint32_t line_length;
+
+uint32_t fb_serial_waiting(const char **bytes) {
+    *bytes = &outbox[sent];
+    return finished > sent ? finished - sent : 0;
+}
+
+void fb_serial_sent(uint32_t count) {
+    sent += count;
+}
 
 void fb_serial_receive(uint8_t byte) {
     if (arrived - taken < FB_LINE_BYTES) {
@@ -64,28 +74,28 @@ fb_received fb_serial_take(const char **text) {
 }
 
 bool fb_serial_idle(void) {
-    return fb_serial_outbox.sent == fb_serial_outbox.finished;
+    return sent == finished;
 }
 
 void fb_serial_begin(const char *kind) {
     if (fb_serial_idle()) {
         /* In this order the interrupt never finds something to send. */
-        fb_serial_outbox.finished = 0;
-        fb_serial_outbox.sent = 0;
+        finished = 0;
+        sent = 0;
     }
-    written = fb_serial_outbox.finished;
+    written = finished;
     fb_serial_number("", sequence++, 0);
     fb_serial_text(" ");
     fb_serial_text(kind);
 }
 
 void fb_serial_text(const char *text) {
-    char *next = &fb_serial_outbox.text[written];
-    const char *const end = &fb_serial_outbox.text[FB_SEND_BYTES];
+    char *next = &outbox[written];
+    const char *const end = &outbox[FB_SEND_BYTES];
     for (char byte = *text; byte && next != end; byte = *++text) {
         *next++ = byte;
     }
-    written = (uint32_t)(next - fb_serial_outbox.text);
+    written = (uint32_t)(next - outbox);
 }
 
 void fb_serial_number(const char *prefix, int32_t value, uint32_t decimals) {
@@ -117,13 +127,13 @@ void fb_serial_hex(const char *prefix, uint32_t value, uint32_t digits) {
 }
 
 void fb_serial_end(void) {
-    const uint32_t start = fb_serial_outbox.finished;
-    const char *text = &fb_serial_outbox.text[start];
+    const uint32_t start = finished;
+    const char *text = &outbox[start];
     fb_serial_hex(" *", fb_checksum_bytes(text, written - start), CHECKSUM_DIGITS);
     fb_serial_text("\r\n");
     if (written < FB_SEND_BYTES) {
         __atomic_signal_fence(__ATOMIC_RELEASE);
-        fb_serial_outbox.finished = written;
+        finished = written;
         fb_port_serial_start();
     }
 }

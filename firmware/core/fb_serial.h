@@ -6,25 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "fb_board.h"
+/* Each buffer has one writer and one reader, so the interrupts and the main loop need no lock. */
 
-/* Each buffer has one writer and one reader, so the interrupt and the main loop need no lock. */
-typedef struct {
-    volatile uint32_t sent, finished;
-    char text[FB_SEND_BYTES];
-} fb_outbox;
-
-extern fb_outbox fb_serial_outbox;
-
-/* For the interrupt: the next byte to send, or -1. Inline, because it runs for every byte. */
-static inline int fb_serial_next(void) {
-    const uint32_t sent = fb_serial_outbox.sent;
-    if (sent >= fb_serial_outbox.finished) {
-        return -1;
-    }
-    fb_serial_outbox.sent = sent + 1;
-    return (uint8_t)fb_serial_outbox.text[sent];
-}
+/* For the interrupt: how many bytes wait at `*bytes`. They stay there until fb_serial_sent. */
+uint32_t fb_serial_waiting(const char **bytes);
+void fb_serial_sent(uint32_t count);
 
 /* For the interrupt: takes one byte that has arrived. */
 void fb_serial_receive(uint8_t byte);

@@ -4,6 +4,8 @@
 #include "gpio.h"
 #include "rcc.h"
 
+#define DMA_CHANNEL (&DMA1->channels[0])
+
 enum { VREFINT_CHANNEL = 17, TIM6_TRIGGER = 10, RISING_EDGE = 1, TRIGGER_ON_UPDATE = 2 };
 enum { SAMPLE_24_CYCLES = 3, SAMPLE_384_CYCLES = 7, HALF_WORDS = 1 };
 enum { BURST_SCANS = 32, SLOW_SCANS = 4, SLOW_INPUTS = 1 + FB_CHANNEL_PINS, READY_POLLS = 100 };
@@ -29,7 +31,7 @@ static volatile uint8_t runs_done;
 static void stop(void) {
     TIM6->CR1 = 0;
     ADC->CR2 = 0;
-    DMA1->CCR1 = 0;
+    DMA_CHANNEL->CCR = 0;
     DMA1->IFCR = BIT(DMA_IFCR_CGIF1);
 }
 
@@ -58,10 +60,10 @@ static void begin(const run *plan, volatile uint16_t *samples) {
     ADC->SMPR1 = for_ten_channels & 077u; /* Every part has channels 20 and 21. */
     ADC->SR = 0;
 
-    DMA1->CMAR1 = (uint32_t)(uintptr_t)samples;
-    DMA1->CNDTR1 = (uint32_t)plan->inputs * plan->scans;
-    DMA1->CCR1 = HALF_WORDS << DMA_CCR1_PSIZE | HALF_WORDS << DMA_CCR1_MSIZE | BIT(DMA_CCR1_MINC) |
-                 BIT(DMA_CCR1_TCIE) | BIT(DMA_CCR1_EN);
+    DMA_CHANNEL->CMAR = (uint32_t)(uintptr_t)samples;
+    DMA_CHANNEL->CNDTR = (uint32_t)plan->inputs * plan->scans;
+    DMA_CHANNEL->CCR = HALF_WORDS << DMA_CCR1_PSIZE | HALF_WORDS << DMA_CCR1_MSIZE |
+                       BIT(DMA_CCR1_MINC) | BIT(DMA_CCR1_TCIE) | BIT(DMA_CCR1_EN);
     ADC->CR2 = BIT(ADC_CR2_ADON);
     await_status(BIT(ADC_SR_ADONS));
     ADC->CR2 = BIT(ADC_CR2_ADON) | BIT(ADC_CR2_DMA) | TIM6_TRIGGER << ADC_CR2_EXTSEL |
@@ -89,7 +91,7 @@ void adc_start(void) {
     rcc_enable(&RCC->APB1ENR, RCC_APB1ENR_TIM6EN);
     C_ADC->CCR = BIT(C_ADC_CCR_TSVREFE);
     ADC->CR1 = BIT(ADC_CR1_SCAN);
-    DMA1->CPAR1 = (uint32_t)(uintptr_t)&ADC->DR;
+    DMA_CHANNEL->CPAR = (uint32_t)(uintptr_t)&ADC->DR;
     TIM6->CR2 = TRIGGER_ON_UPDATE << TIM_CR2_MMS;
     cortex_enable_irq(DMA1_Channel1_IRQ);
 }

@@ -8,12 +8,17 @@
 #define SYST_RVR (*(reg *)0xE000E014u)
 #define SYST_CVR (*(reg *)0xE000E018u)
 #define NVIC_ISER ((reg *)0xE000E100u)
+#define NVIC_ISPR ((reg *)0xE000E200u)
 #define SCB_VTOR (*(reg *)0xE000ED08u)
 #define SCB_AIRCR (*(reg *)0xE000ED0Cu)
 
 /* All interrupts keep one priority, so none interrupts another. */
 static inline void cortex_enable_irq(uint32_t irq) {
     NVIC_ISER[irq / 32] = BIT(irq % 32);
+}
+
+static inline void cortex_raise_irq(uint32_t irq) {
+    NVIC_ISPR[irq / 32] = BIT(irq % 32);
 }
 
 static inline void cortex_start_systick(uint32_t cycles) {

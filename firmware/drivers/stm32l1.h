@@ -51,11 +51,16 @@ typedef struct {
 } C_ADC_registers;
 
 typedef struct {
-    reg ISR, IFCR, CCR1, CNDTR1, CPAR1, CMAR1;
+    reg CCR, CNDTR, CPAR, CMAR, reserved;
+} DMA_channel;
+
+typedef struct {
+    reg ISR, IFCR;
+    DMA_channel channels[7];
 } DMA_registers;
 
 typedef struct {
-    reg SR, DR, BRR, CR1;
+    reg SR, DR, BRR, CR1, CR2, CR3;
 } USART_registers;
 
 typedef struct {
@@ -86,6 +91,9 @@ typedef struct {
 enum {
     EXTI0_IRQ = 6,
     DMA1_Channel1_IRQ = 11,
+    DMA1_Channel2_IRQ = 12,
+    DMA1_Channel4_IRQ = 14,
+    DMA1_Channel7_IRQ = 17,
     EXTI9_5_IRQ = 23,
     USART1_IRQ = 37,
     USART2_IRQ = 38,
@@ -150,17 +158,17 @@ enum {
     DMA_IFCR_CGIF1 = 0,
     DMA_CCR1_EN = 0,
     DMA_CCR1_TCIE = 1,
+    DMA_CCR1_DIR = 4,
     DMA_CCR1_MINC = 7,
     DMA_CCR1_PSIZE = 8,
     DMA_CCR1_MSIZE = 10,
     USART_SR_ORE = 3,
     USART_SR_RXNE = 5,
-    USART_SR_TXE = 7,
     USART_CR1_RE = 2,
     USART_CR1_TE = 3,
     USART_CR1_RXNEIE = 5,
-    USART_CR1_TXEIE = 7,
     USART_CR1_UE = 13,
+    USART_CR3_DMAT = 7,
 };
 
 #endif

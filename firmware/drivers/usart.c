@@ -8,8 +8,8 @@
 #include "rcc.h"
 
 #define USART (FB_USART == 1 ? USART1 : FB_USART == 2 ? USART2 : USART3)
-#define LISTENING                                                                                  \
-    (BIT(USART_CR1_UE) | BIT(USART_CR1_TE) | BIT(USART_CR1_RE) | BIT(USART_CR1_RXNEIE))
+#define DMA_INDEX (USART_DMA_IRQ - DMA1_Channel1_IRQ)
+#define DMA_CHANNEL (&DMA1->channels[DMA_INDEX])
 
 void usart_start(void) {
 #if FB_USART == 1
@@ -17,30 +17,45 @@ void usart_start(void) {
 #else
     rcc_enable(&RCC->APB1ENR, FB_USART == 2 ? RCC_APB1ENR_USART2EN : RCC_APB1ENR_USART3EN);
 #endif
+    rcc_enable(&RCC->AHBENR, RCC_AHBENR_DMA1EN);
+    DMA_CHANNEL->CPAR = (uint32_t)(uintptr_t)&USART->DR;
+    USART->CR3 = BIT(USART_CR3_DMAT);
     USART->BRR = (FB_CLOCK_HZ + FB_BAUD / 2) / FB_BAUD;
     gpio_configure(FB_PIN_SERIAL_RX, GPIO_FUNCTION(FB_SERIAL_FUNCTION) | GPIO_PULL_UP);
-    USART->CR1 = LISTENING;
+    USART->CR1 = BIT(USART_CR1_UE) | BIT(USART_CR1_TE) | BIT(USART_CR1_RE) | BIT(USART_CR1_RXNEIE);
     gpio_configure(FB_PIN_SERIAL_TX, GPIO_FUNCTION(FB_SERIAL_FUNCTION));
     cortex_enable_irq(USART_IRQ);
+    cortex_enable_irq(USART_DMA_IRQ);
 }
 
+/* Only the handler touches the channel, so there is nothing to race with. */
 void fb_port_serial_start(void) {
-    USART->CR1 = LISTENING | BIT(USART_CR1_TXEIE);
+    cortex_raise_irq(USART_DMA_IRQ);
 }
 
 void usart_handler(void) {
-    const uint32_t status = USART->SR;
     /* Reading DR also clears an overrun, which would otherwise interrupt for ever. */
-    if (status & (BIT(USART_SR_RXNE) | BIT(USART_SR_ORE))) {
-        board_woken = true;
+    if (USART->SR & (BIT(USART_SR_RXNE) | BIT(USART_SR_ORE))) {
         fb_serial_receive((uint8_t)USART->DR);
-    } else if (status & BIT(USART_SR_TXE)) {
-        const int byte = fb_serial_next();
-        if (byte >= 0) {
-            USART->DR = (uint32_t)byte;
-        } else {
-            USART->CR1 = LISTENING;
-            board_woken = true;
-        }
+        board_woken = true;
     }
+}
+
+void usart_dma_handler(void) {
+    static uint32_t under_way;
+    if (under_way && !(DMA1->ISR & BIT(DMA_ISR_TCIF1 + 4 * DMA_INDEX))) {
+        return;
+    }
+    DMA_CHANNEL->CCR = 0;
+    DMA1->IFCR = BIT(DMA_IFCR_CGIF1 + 4 * DMA_INDEX);
+    fb_serial_sent(under_way);
+    const char *bytes;
+    under_way = fb_serial_waiting(&bytes);
+    if (under_way) {
+        DMA_CHANNEL->CMAR = (uint32_t)(uintptr_t)bytes;
+        DMA_CHANNEL->CNDTR = under_way;
+        DMA_CHANNEL->CCR =
+            BIT(DMA_CCR1_DIR) | BIT(DMA_CCR1_MINC) | BIT(DMA_CCR1_TCIE) | BIT(DMA_CCR1_EN);
+    }
+    board_woken = true;
 }

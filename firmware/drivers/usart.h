@@ -1,4 +1,4 @@
-/* The serial port, moving bytes between the wire and fb_serial by interrupt. */
+/* The serial port, on interrupts: one per byte received, and one per line sent by DMA. */
 #ifndef USART_H
 #define USART_H
 
@@ -6,10 +6,13 @@
 #include "stm32l1.h"
 
 #define USART_IRQ (USART1_IRQ + FB_USART - 1)
+#define USART_DMA_IRQ                                                                              \
+    (FB_USART == 1 ? DMA1_Channel4_IRQ : FB_USART == 2 ? DMA1_Channel7_IRQ : DMA1_Channel2_IRQ)
 
 void usart_start(void);
 
-/* Wakes the main loop when a byte has arrived or the last one has gone. */
+/* These wake the main loop when a byte has arrived or the last one has gone. */
 void usart_handler(void);
+void usart_dma_handler(void);
 
 #endif

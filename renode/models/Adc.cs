@@ -1,49 +1,5 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
-    // Channel 1 of DMA1, the one that the ADC's requests reach.
-    public sealed class Dma : Block
-    {
-        public Dma(IMachine machine, Rcc rcc) : base(machine, rcc, Rcc.AHBENR, 24)
-        {
-        }
-
-        public override void Reset()
-        {
-            base.Reset();
-            IRQ.Unset();
-        }
-
-        // How many half-words it would now move from that register into memory.
-        public int Wanted(ulong source) =>
-            (this[CCR1] & 0x4FF1) == 0x581 && this[CPAR1] == source ? (int)this[CNDTR1] : 0;
-
-        public void Deliver(ushort[] samples)
-        {
-            machine.SystemBus.WriteBytes(samples.SelectMany(BitConverter.GetBytes).ToArray(), this[CMAR1]);
-            this[CNDTR1] = 0;
-            this[ISR] |= 7;
-            IRQ.Set(Bit(CCR1, 1));
-        }
-
-        public GPIO IRQ { get; } = new GPIO();
-
-        protected override void Written(long offset, uint before)
-        {
-            if(offset == IFCR)
-            {
-                this[ISR] &= Bit(IFCR, 0) ? ~15u : ~this[IFCR];
-            }
-            else if(offset != CCR1 && Bit(CCR1, 0))
-            {
-                Complain("a channel was changed while it was enabled");
-                this[offset] = before;
-            }
-            IRQ.Set(Bit(ISR, 1) && Bit(CCR1, 1));
-        }
-
-        private const int ISR = 0x00, IFCR = 0x04, CCR1 = 0x08, CNDTR1 = 0x0C, CPAR1 = 0x10, CMAR1 = 0x14;
-    }
-
     // The L1's ADC, as far as a scan that TIM6 triggers into DMA goes.
     public sealed class Adc : Block
     {
@@ -95,7 +51,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             var period = trigger.TriggerPeriod;
             var triggered = Bit(CR2, 0) && Bit(CR2, 8) && Field(CR2, 24, 4) == Tim6 && Field(CR2, 28, 2) != 0;
-            if(period == 0 || !triggered || Stalled || dma.Wanted(DataRegister) == 0)
+            if(period == 0 || !triggered || Stalled || Wanted == 0)
             {
                 run.Stop();
                 return;
@@ -112,7 +68,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             else if(!run.Running)
             {
                 FastestHz = Math.Max(FastestHz, 1 / period);
-                run.Start(period * (dma.Wanted(DataRegister) / channels.Length + 1));
+                run.Start(period * (Wanted / channels.Length + 1));
             }
         }
 
@@ -120,14 +76,15 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             var counts = Sequence().Select(channel => Volts(channel) / supply.AnalogVolts * FullScale).ToArray();
             var noise = Sequence().Select(channel => channel == Vrefint ? 0 : NoiseCounts).ToArray();
-            var samples = new ushort[dma.Wanted(DataRegister)];
+            var samples = new ushort[Wanted];
             for(var index = 0; index < samples.Length; index++)
             {
                 var input = index % counts.Length;
                 var gaussian = Math.Sqrt(-2 * Math.Log(1 - random.NextDouble())) * Math.Cos(2 * Math.PI * random.NextDouble());
                 samples[index] = (ushort)Math.Max(0, Math.Min(FullScale, Math.Round(counts[input] + noise[input] * gaussian)));
             }
-            dma.Deliver(samples);
+            machine.SystemBus.WriteBytes(samples.SelectMany(BitConverter.GetBytes).ToArray(), dma.Memory(DmaChannel));
+            dma.Complete(DmaChannel);
         }
 
         private double Volts(int channel)
@@ -156,6 +113,8 @@ namespace Antmicro.Renode.Peripherals.Firebayes
 
         private double SampleSeconds(int channel) => SampleCycles[Field(SMPR3 - channel / 10 * 4, channel % 10 * 3, 3)] / HsiHz;
 
+        private int Wanted => dma.Count(DmaChannel, DataRegister, Dma.HalfWordsIn);
+
         private bool Ready => Bit(CR2, 0) && rcc.HsiOn && Now - onSince >= StartUpSeconds;
 
         private double onSince;
@@ -169,7 +128,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
 
         // VREFINT is a little off its nominal 1.224 V, so firmware that skips the factory value is wrong.
         private const double VrefintVolts = 1.21, HsiHz = 16e6, FullScale = 4095, StartUpSeconds = 3.5e-6;
-        private const int Vrefint = 17, Tim6 = 10;
+        private const int Vrefint = 17, Tim6 = 10, DmaChannel = 1;
         private const ulong DataRegister = 0x40012458;
         private const int SR = 0x00, CR1 = 0x04, CR2 = 0x08, SMPR1 = 0x0C, SMPR3 = 0x14, SQR1 = 0x30, SQR5 = 0x40, CCR = 0x304;
         private static readonly int[] SampleCycles = { 4, 9, 16, 24, 48, 96, 192, 384 };

@@ -1,25 +1,31 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
-    // A USART on which each byte takes its time, and one that is not read in time is lost.
+    // A USART that sends by DMA. Each byte takes its time, and one that is not read in time is lost.
     // Renode's own is always ready and never overruns.
     public sealed class Usart : Block, IUART
     {
-        public Usart(IMachine machine, Rcc rcc, Pins pins, int number, int txPin, int rxPin, int baud)
+        public Usart(IMachine machine, Rcc rcc, Pins pins, Dma dma, int number, int txPin, int rxPin, int baud)
             : base(machine, rcc, number == 1 ? Rcc.APB2ENR : Rcc.APB1ENR, number == 1 ? 14 : 15 + number)
         {
             this.pins = pins;
+            this.dma = dma;
             this.txPin = txPin;
             this.rxPin = rxPin;
+            dmaChannel = new[] { 4, 7, 2 }[number - 1];
+            dataRegister = new ulong[] { 0x40013804, 0x40004404, 0x40004804 }[number - 1];
             BaudRate = (uint)baud;
-            byteTime = new Countdown(machine, this, MoveBytes);
+            receiving = new Countdown(machine, this, Receive);
+            sending = new Countdown(machine, this, Send);
+            dma.Changed += StartSending;
         }
 
         public override void Reset()
         {
             base.Reset();
-            sending = received = null;
+            sending.Stop();
+            received = null;
             overrun = false;
-            Update();
+            IRQ.Unset();
         }
 
         public void WriteChar(byte value)
@@ -27,8 +33,11 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             lock(wire)
             {
                 wire.Enqueue(value);
+                if(!receiving.Running)
+                {
+                    receiving.Start(ByteSeconds);
+                }
             }
-            Update();
         }
 
         // Puts that many seeded random bytes on the wire, back to back.
@@ -51,7 +60,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             if(offset == SR)
             {
-                return (overrun ? 1u << 3 : 0) | (received != null ? 1u << 5 : 0) | (sending == null ? 1u << 7 : 0);
+                return (overrun ? 1u << 3 : 0) | (received != null ? 1u << 5 : 0);
             }
             if(offset != DR)
             {
@@ -60,7 +69,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             var value = received ?? 0;
             received = null;
             overrun = false;
-            Update();
+            IRQ.Unset();
             return value;
         }
 
@@ -68,33 +77,53 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             if(offset == DR)
             {
-                if(sending != null)
-                {
-                    Complain("a byte was overwritten before it was sent");
-                }
-                sending = (byte)this[DR];
+                Complain("only sending by DMA is modelled");
             }
-            Update();
+            StartSending();
         }
 
-        // One event serves both directions, because each costs host time.
-        private void MoveBytes()
+        private void StartSending()
         {
-            if(sending != null && Works(txPin, enableBit: 3))
+            if(BytesToSend == 0)
             {
-                LinesSent += sending == '\n' ? 1 : 0;
-                CharReceived?.Invoke(sending.Value);
+                sending.Stop();
             }
-            sending = null;
+            else if(!sending.Running)
+            {
+                sending.Start(BytesToSend * ByteSeconds);
+            }
+        }
+
+        // Memory is read at the end, so a buffer that is reused too early shows as a damaged line.
+        private void Send()
+        {
+            if(Works(txPin, enableBit: 3))
+            {
+                foreach(var value in machine.SystemBus.ReadBytes(dma.Memory(dmaChannel), BytesToSend))
+                {
+                    CharReceived?.Invoke(value);
+                    LinesSent += value == '\n' ? 1 : 0;
+                }
+            }
+            dma.Complete(dmaChannel);
+        }
+
+        private void Receive()
+        {
             lock(wire)
             {
-                if(wire.TryDequeue(out var value) && Works(rxPin, enableBit: 2))
+                var value = wire.Dequeue();
+                if(Works(rxPin, enableBit: 2))
                 {
                     overrun |= received != null;
                     received = received ?? value;
+                    IRQ.Set(Bit(CR1, 5));
+                }
+                if(wire.Count > 0)
+                {
+                    receiving.Start(ByteSeconds);
                 }
             }
-            Update();
         }
 
         private bool Works(int pin, int enableBit)
@@ -111,21 +140,17 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             return inTolerance;
         }
 
-        private void Update()
-        {
-            if((sending != null || wire.Count > 0) && !byteTime.Running)
-            {
-                byteTime.Start(10.0 / BaudRate);
-            }
-            IRQ.Set((Bit(CR1, 5) && (received != null || overrun)) || (Bit(CR1, 7) && sending == null));
-        }
+        private int BytesToSend => Bit(CR3, 7) ? dma.Count(dmaChannel, dataRegister, Dma.BytesOut) : 0;
+        private double ByteSeconds => 10.0 / BaudRate;
 
-        private byte? sending, received;
+        private byte? received;
         private bool overrun;
         private readonly Queue<byte> wire = new Queue<byte>();
-        private readonly Countdown byteTime;
+        private readonly Countdown receiving, sending;
         private readonly Pins pins;
-        private readonly int txPin, rxPin;
-        private const int SR = 0x00, DR = 0x04, BRR = 0x08, CR1 = 0x0C;
+        private readonly Dma dma;
+        private readonly int txPin, rxPin, dmaChannel;
+        private readonly ulong dataRegister;
+        private const int SR = 0x00, DR = 0x04, BRR = 0x08, CR1 = 0x0C, CR3 = 0x14;
     }
 }
