@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from trainer.log import Log as Log
     from trainer.logfile import read_log as read_log
     from trainer.logfile import write_log as write_log
+    from trainer.material.corrections import BaselineCorrection as BaselineCorrection
+    from trainer.material.corrections import with_baselines as with_baselines
+    from trainer.material.fusion import PcaFusion as PcaFusion
+    from trainer.material.paper import PcaPnn as PcaPnn
+    from trainer.material.pnn import Pnn as Pnn
+    from trainer.material.pnn import ShapedPnn as ShapedPnn
     from trainer.model import Model as Model
     from trainer.model import load_model as load_model
     from trainer.model import save_model as save_model
@@ -29,13 +35,18 @@ if TYPE_CHECKING:
 # A name added here goes into the block above too, which type checkers read; a test compares them.
 _HOMES = {
     "ALARMS": "trainer.units",
+    "BaselineCorrection": "trainer.material.corrections",
     "CLASSES": "trainer.units",
     "Detector": "trainer.reference.detector",
     "FirebayesError": "trainer.errors",
     "InputError": "trainer.errors",
     "Log": "trainer.log",
     "Model": "trainer.model",
+    "PcaFusion": "trainer.material.fusion",
+    "PcaPnn": "trainer.material.paper",
+    "Pnn": "trainer.material.pnn",
     "Project": "codegen.project",
+    "ShapedPnn": "trainer.material.pnn",
     "WeightedNaiveBayes": "trainer.bayes",
     "build": "codegen.build",
     "classify": "trainer.reference.detector",
@@ -44,6 +55,7 @@ _HOMES = {
     "save_model": "trainer.model",
     "simulate": "trainer.scenarios",
     "train": "trainer.training",
+    "with_baselines": "trainer.material.corrections",
     "write_log": "trainer.logfile",
 }
 

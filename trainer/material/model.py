@@ -39,7 +39,7 @@ def check_class_name(name: str) -> str:
 Short = Annotated[int, Field(ge=-fixed.FEATURE_LIMIT, le=fixed.FEATURE_LIMIT)]
 Axis = Annotated[int, Field(ge=-fixed.AXIS_LIMIT, le=fixed.AXIS_LIMIT)]
 Positive = Annotated[int, Field(ge=1, le=fixed.READING_LIMIT)]
-Shift = Annotated[int, Field(ge=0, le=62)]
+Shift = Annotated[int, Field(ge=0, le=fixed.MAX_SHIFT)]
 
 
 class _Part(BaseModel):

@@ -21,11 +21,17 @@ _SCORE_PER_NAT = (1 << fixed.SCORE_BITS) / np.log(2)
 
 
 def narrowing(raw: Integers) -> tuple[list[int], list[int]]:
-    """Centres and shifts that leave room in 16 bits for eight times the training range each way."""
+    """Centres and shifts that leave room in 16 bits for eight times the training range each way.
+
+    A feature that never changed is shifted out, so a channel that was dead has no say.
+    """
     ranges = list(zip(raw.min(axis=0).tolist(), raw.max(axis=0).tolist(), strict=True))
     return (
         [(low + high) // 2 for low, high in ranges],
-        [max(0, (high - low).bit_length() - _RANGE_BITS) for low, high in ranges],
+        [
+            max(0, (high - low).bit_length() - _RANGE_BITS) if high > low else fixed.MAX_SHIFT
+            for low, high in ranges
+        ],
     )
 
 

@@ -1,7 +1,7 @@
 """Recordings of known materials, from a folder."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -33,7 +33,7 @@ class Recording:
 
 @dataclass(frozen=True, eq=False)
 class Recordings:
-    """Recordings of one array. `ignored` says why each other column is no channel."""
+    """Recordings of one array. `ignored` says why each other column or file is left out."""
 
     channels: tuple[str, ...]
     items: tuple[Recording, ...]
@@ -71,11 +71,12 @@ def read_recordings(
     files = _find_files(Path(folder))
     tables = [read_table(path, wanted, optional=extra) for path in files]
     exposures = [_exposed(table, exposure, path) for table, path in zip(tables, files, strict=True)]
-    ignored: dict[str, str] = {}
+    ignored = _passed_over(Path(folder), files)
     if channels is None:
         spellings: dict[str, str] = {}
         tables = [table._replace(values=_respelled(table.values, spellings)) for table in tables]
-        channels, ignored = choose_channels([table.values for table in tables])
+        channels, others = choose_channels([table.values for table in tables])
+        ignored |= others
     items = (
         Recording(
             path.relative_to(folder).as_posix(),
@@ -86,7 +87,13 @@ def read_recordings(
         )
         for (path, material), table, exposed in zip(files.items(), tables, exposures, strict=True)
     )
-    return Recordings(tuple(channels), tuple(items), ignored)
+    # A copy would stand on both sides of a split.
+    originals: dict[tuple[str, bytes], Recording] = {}
+    for item in items:
+        original = originals.setdefault((item.material, item.values.tobytes()), item)
+        if original is not item:
+            ignored[item.name] = f"a copy of {original.name}"
+    return Recordings(tuple(channels), tuple(originals.values()), ignored)
 
 
 def _checked(channels: Sequence[str]) -> Sequence[str]:
@@ -117,6 +124,15 @@ def _find_files(folder: Path) -> dict[Path, str]:
         except ValueError as error:
             raise InputError(f"{path}: {error}") from error
     return files
+
+
+def _passed_over(folder: Path, files: Collection[Path]) -> dict[str, str]:
+    used = {*files, *(path.parent for path in files)}
+    return {
+        path.name: "holds no recordings" if path.is_dir() else "in no class's folder"
+        for path in _entries(folder)
+        if path not in used and (path.is_dir() or _is_recording(path))
+    }
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -32,7 +32,9 @@ def deal(materials: Sequence[str], folds: int) -> list[int]:
 
 def evenly(rows: Indices, count: int) -> Indices:
     """At most `count` of the rows, evenly spaced."""
-    return rows if len(rows) <= count else rows[np.arange(count) * len(rows) // count]
+    return (
+        rows if len(rows) <= count else rows[np.arange(1, 2 * count, 2) * len(rows) // (2 * count)]
+    )
 
 
 def complete_rows(recording: Recording, scale: int) -> tuple[Integers, Indices]:
@@ -62,13 +64,20 @@ class Sample:
         return np.concatenate([evenly(rows, per_class) for rows in classes])
 
     def splits(self, rows: Indices) -> list[tuple[Indices, Indices]]:
-        """Positions in `rows` for training and for validation, with whole recordings held out."""
-        held = (self.folds[rows] == fold for fold in np.unique(self.folds[rows]))
-        return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in held]
+        """Positions in `rows` for training and for validation, with whole recordings held out.
+
+        A class's only recording is cut in time, so that every split trains on every class.
+        """
+        folds, labels = self.folds[rows], self.labels[rows]
+        for label in np.unique(labels):
+            own = np.flatnonzero(labels == label)
+            if np.ptp(folds[own]) == 0:
+                folds[own] = np.arange(len(own)) * FOLDS // len(own)
+        return [(np.flatnonzero(folds != f), np.flatnonzero(folds == f)) for f in np.unique(folds)]
 
 
 def sample(recordings: Recordings, per_class: int) -> Sample:
-    """Complete, exposed rows. A class's only recording is cut in time into the folds."""
+    """About `per_class` complete, exposed rows of each class."""
     classes = recordings.classes
     if not 2 <= len(classes) <= fixed.MAX_CLASSES:
         raise InputError(
@@ -85,42 +94,45 @@ def sample(recordings: Recordings, per_class: int) -> Sample:
             exposed.append(smelling)
     counts = Counter(materials)
     picks = [evenly(r, -(-per_class // counts[m])) for r, m in zip(exposed, materials, strict=True)]
-    labels = np.repeat([classes.index(m) for m in materials], list(map(len, picks))).astype(np.intp)
+    sizes = [len(rows) for rows in picks]
+    labels = np.repeat([classes.index(name) for name in materials], sizes).astype(np.intp)
     for name, rows in zip(classes, np.bincount(labels, minlength=len(classes)), strict=True):
         if rows < MIN_CLASS_ROWS:
             raise InputError(
                 f"{name} has {rows} rows with a reading on every channel; "
                 f"training needs {MIN_CLASS_ROWS}"
             )
-    folds = [
-        np.arange(len(rows)) * FOLDS // len(rows) if fold == NEVER_HELD else [fold] * len(rows)
-        for rows, fold in zip(picks, deal(materials, FOLDS), strict=True)
-    ]
-    return Sample(scale, complete, picks, labels, np.concatenate(folds))
+    return Sample(scale, complete, picks, labels, np.repeat(deal(materials, FOLDS), sizes))
 
 
 def _scale(recordings: Recordings) -> int:
     """The greatest power of ten by which the readings fit the target's integers."""
     values = np.vstack([recording.values for recording in recordings.items])
-    peaks = np.nan_to_num(np.abs(values)).max(axis=0)
-    top = recordings.channels[peaks.argmax()]
-    if peaks.max() > fixed.READING_LIMIT:
-        raise InputError(
-            f"{top} reaches {peaks.max():.3g}, beyond the limit of {fixed.READING_LIMIT:.3g}; "
-            "record it in a larger unit, or leave it out with --channels"
-        )
+    sizes = dict(zip(recordings.channels, map(_sizes, recordings.channels, values.T), strict=True))
+    peaks = {name: column.max(initial=0) for name, column in sizes.items()}
+    top = max(peaks, key=peaks.__getitem__)
     scale = fixed.MAX_SCALE
-    while scale > 1 and peaks.max() * scale * _HEADROOM > fixed.READING_LIMIT:
+    while scale > 1 and peaks[top] * scale * _HEADROOM > fixed.READING_LIMIT:
         scale //= 10
-    for name, peak, column in zip(recordings.channels, peaks, values.T, strict=True):
-        if np.isnan(column).all():
-            raise InputError(f"{name} has no reading; leave it out with --channels")
-        if (
-            peak * scale < _MIN_STEPS
-            and np.nanmax(np.abs(column * scale - np.rint(column * scale))) > 1e-6
-        ):
+    for name, column in sizes.items():
+        steps = column * scale
+        if peaks[name] * scale < _MIN_STEPS and not np.allclose(steps, np.rint(steps)):
             raise InputError(
-                f"{name} reaches only {peak:.3g}, and the model counts in steps of {1 / scale:g} "
-                f"to hold {top}'s {peaks.max():.3g}; record {name} in a smaller unit"
+                f"{name} reaches only {peaks[name]:.3g}, and the model counts in steps of "
+                f"{1 / scale:g}; record it in a smaller unit, or the others in a larger one"
             )
     return scale
+
+
+def _sizes(channel: str, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The magnitudes that the scale must hold. One huge value is an error code, and saturates."""
+    sizes = np.abs(values[~np.isnan(values)])
+    if not len(sizes):
+        raise InputError(f"{channel} has no reading; leave it out with --channels")
+    huge = sizes > fixed.READING_LIMIT
+    if len(np.unique(sizes[huge])) > 1:
+        raise InputError(
+            f"{channel} reaches {sizes.max():.3g}, beyond the limit of {fixed.READING_LIMIT:.3g}; "
+            "record it in a larger unit, or leave it out with --channels"
+        )
+    return np.asarray(sizes[~huge])

@@ -66,8 +66,8 @@ def held_out_tables(results: Results) -> list[Table]:
         for name, score in results.held_out.items()
     ]
     note = (
-        "`unknown` counts as wrong. The interval draws whole recordings. The default is the method "
-        "that `material train` picks. The float classifiers use the paper's fused features, and "
+        "Unknown counts as wrong. The interval draws whole recordings. The default is the method "
+        "that training picks. The float classifiers use the paper's fused features, and "
         f"answer up to {PEER_ROWS} rows of each recording."
     )
     if CONTROL in results.held_out:
