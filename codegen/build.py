@@ -78,15 +78,13 @@ def _workspace(project: Project) -> Iterator[None]:
 
 def _compile(project: Project) -> Path:
     # The official platform downloads its tools on the first run, and that should be seen.
-    first_download = not any(project.build_dir.glob("offline.ini")) and not any(
-        project.build_dir.glob("build")
-    )
+    first_download = not any((project.build_dir / n).exists() for n in ("offline.ini", "images"))
     done = _pio_run(project, shown=True) if first_download else _pio_run(project, "--silent")
     if done.returncode:
         if overflow := _OVERFLOW.search(done.stdout or ""):
             raise _too_large(project, overflow[1], int(overflow[2]))
         raise CheckFailed(f"PlatformIO's build failed\n{done.stdout or ''}".strip())
-    return project.build_dir / "build" / _ENVIRONMENT / "firmware.elf"
+    return Path((project.build_dir / "generated" / "image.txt").read_text("utf-8"))
 
 
 def _pio_run(
@@ -95,8 +93,6 @@ def _pio_run(
     """`pio run`. What it prints is returned, or `shown` on standard error."""
     environment = os.environ | {
         "FIREBAYES_GENERATED": str(project.build_dir / "generated"),
-        "PLATFORMIO_WORKSPACE_DIR": str(project.build_dir),
-        "PLATFORMIO_BUILD_DIR": str(project.build_dir / "build"),
         "PLATFORMIO_SETTING_ENABLE_TELEMETRY": "no",
         "PLATFORMIO_DISABLE_UPGRADE_CHECK": "true",
     }

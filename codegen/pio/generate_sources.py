@@ -45,7 +45,8 @@ def select_board(board):
 
 
 if not env.IsCleanTarget():
-    plan = json.loads((generate() / "build.json").read_bytes())
+    generated = generate()
+    plan = json.loads((generated / "build.json").read_bytes())
     select_board(plan["board"])
     env.Append(
         CPPPATH=plan["include"],
@@ -58,4 +59,7 @@ if not env.IsCleanTarget():
         ],
     )
     env.Replace(LDSCRIPT_PATH=plan["linker_script"])
-    env.Depends("$BUILD_DIR/firmware.elf", env.File(plan["linker_script"]))
+    image = env.subst("$BUILD_DIR/firmware.elf")
+    env.Depends(image, env.File(plan["linker_script"]))
+    # Your settings may move the build folder, so `firebayes build` is told where it is.
+    (generated / "image.txt").write_text(image, "utf-8")

@@ -135,7 +135,7 @@ class Times:
         stamps = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
         if self._origin is None:
             self._origin = stamps.iloc[0]
-        return (stamps - self._origin).dt.total_seconds().to_numpy(np.float64)
+        return np.asarray((stamps - self._origin).dt.total_seconds(), np.float64)
 
 
 def _each_distinct(cells: "pd.Series[str]", read: Callable[[str], float]) -> Floats:
