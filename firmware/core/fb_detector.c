@@ -1,0 +1,95 @@
+/* The twin of trainer/reference/detector.py. */
+#include "fb_detector.h"
+
+#include "fb_classifier.h"
+
+static void report(fb_detector *detector) {
+    const fb_features *features = &detector->features;
+    fb_result *result = &detector->result;
+    bool faulty = features->dead || (detector->last.flags & FB_DEVICE_FAULT);
+    result->alarm = fb_alarm_decision(&detector->alarm, faulty);
+    result->dead = features->dead;
+    result->hushed = detector->alarm.hush_ticks > 0;
+    result->suspect = detector->alarm.fire_ticks || detector->alarm.co_ticks || features->raised ||
+                      fb_features_smoke_or_heat(features);
+}
+
+static bool convincing(const int16_t scores[2]) {
+    return scores[0] >= FB_MODEL_ALARM_SCORE || scores[1] >= FB_MODEL_ALARM_SCORE;
+}
+
+static void advance(fb_detector *detector) {
+    fb_features *features = &detector->features;
+    fb_result *result = &detector->result;
+    fb_features_update(features, &detector->last);
+    result->fire_class = fb_classifier_run(features->instant, result->scores);
+    int16_t evidence[2] = {result->scores[0], result->scores[1]};
+    if (!fb_features_warming(features)) {
+        fb_classifier_run(features->confirmed, evidence);
+    }
+    fb_alarm_update(&detector->alarm, features, result->fire_class, convincing(evidence),
+                    detector->last.flags);
+}
+
+void fb_detector_init(fb_detector *detector, int16_t ceiling_decic) {
+    *detector = (fb_detector){.last.temperature = FB_MISSING, .alarm.ceiling = ceiling_decic};
+}
+
+void fb_detector_step(fb_detector *detector, const fb_reading *reading) {
+    fb_detector_feed(detector, reading, 1);
+}
+
+void fb_detector_feed(fb_detector *detector, const fb_reading *reading, uint16_t ticks) {
+    detector->last.flags |= FB_HELD;
+    for (int tick = 1; tick < FB_MAX_GAP_TICKS && tick < (int32_t)ticks; tick++) {
+        advance(detector);
+    }
+    detector->last = *reading;
+    if (ticks > 0) {
+        advance(detector);
+    }
+    report(detector);
+}
+
+void fb_detector_hush(fb_detector *detector) {
+    fb_alarm_hush(&detector->alarm, &detector->features);
+    report(detector);
+}
+
+void fb_detector_rebase(fb_detector *detector) {
+    fb_features *features = &detector->features;
+    features->smoke_baseline = features->smoke_mean = features->co_baseline = 0;
+}
+
+/* The leading fire score if only `sensor` had left clean air. */
+static int32_t score_of(const fb_detector *detector, int sensor) {
+    static const uint8_t inputs[FB_FEATURES] = FB_FEATURE_INPUTS;
+    int16_t kept[FB_FEATURES], scores[2];
+    for (int feature = 0; feature < FB_FEATURES; feature++) {
+        kept[feature] = inputs[feature] == sensor ? detector->features.instant[feature] : 0;
+    }
+    fb_classifier_run(kept, scores);
+    return scores[detector->result.scores[1] > detector->result.scores[0]];
+}
+
+void fb_detector_shares(const fb_detector *detector, uint8_t percent[FB_INPUTS]) {
+    int32_t clean = score_of(detector, FB_INPUTS), gains[FB_INPUTS], total = 0;
+    for (int sensor = 0; sensor < FB_INPUTS; sensor++) {
+        int32_t gain = score_of(detector, sensor) - clean;
+        gains[sensor] = gain > 0 ? gain : 0;
+        total += gains[sensor];
+    }
+    for (int sensor = 0; sensor < FB_INPUTS; sensor++) {
+        percent[sensor] = (uint8_t)(total > 0 ? 100 * gains[sensor] / total : 0);
+    }
+}
+
+bool fb_model_intact(void) {
+    /* Volatile, or an optimiser that sees the tables would not read the flash at all. */
+    const volatile uint32_t *words = fb_model_tables;
+    uint32_t checksum = 0;
+    for (int index = 0; index < FB_MODEL_WORDS; index++) {
+        checksum = checksum * FB_MODEL_CHECKSUM_FACTOR + words[index];
+    }
+    return checksum == FB_MODEL_CHECKSUM;
+}

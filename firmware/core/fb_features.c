@@ -1,0 +1,175 @@
+/* The twin of trainer/reference/features.py. */
+#include "fb_features.h"
+
+#define ONE ((int32_t)1 << FB_FRACTION_BITS)
+
+typedef struct {
+    int16_t low, high;
+} range;
+
+static int32_t lesser(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static int32_t greater(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
+
+static int32_t clamp(int32_t value, int32_t low, int32_t high) {
+    return lesser(greater(value, low), high);
+}
+
+static int16_t whole(int32_t average) {
+    return (int16_t)((average + ONE / 2) >> FB_FRACTION_BITS);
+}
+
+/* Moves towards the nearest value that the whole window agrees on, so a glitch has no pull. */
+static int32_t follow(int32_t average, range window, int shift) {
+    return average + ((clamp(average, window.low * ONE, window.high * ONE) - average) >> shift);
+}
+
+static int32_t drift(int32_t baseline, range window, int32_t limit) {
+    return clamp(follow(baseline, window, FB_DRIFT_SHIFT), -limit * ONE, limit * ONE);
+}
+
+/* Carries each value along, which no compiler turns into a call of memmove. */
+static void push(int16_t *values, int count, int16_t newest) {
+    for (int index = 0; index < count; index++) {
+        int16_t older = values[index];
+        values[index] = newest;
+        newest = older;
+    }
+}
+
+static range span(const int16_t *values, int count) {
+    int32_t low = values[0], high = values[0];
+    for (int index = 1; index < count; index++) {
+        low = lesser(low, values[index]);
+        high = greater(high, values[index]);
+    }
+    return (range){(int16_t)low, (int16_t)high};
+}
+
+/* Keeps a reading. A missing one repeats the last until the sensor counts as dead. */
+static void take(fb_features *state, int sensor, int16_t value, bool off, int16_t clean) {
+    static const range limits[FB_INPUTS] = {{FB_TEMPERATURE_LOW, FB_TEMPERATURE_HIGH},
+                                            {FB_SMOKE_LOW, FB_SMOKE_HIGH},
+                                            {FB_CO_LOW, FB_CO_HIGH}};
+    uint8_t bit = (uint8_t)(1 << sensor);
+    if (off || value != FB_MISSING) {
+        state->missing[sensor] = 0;
+        state->latest[sensor] = (int16_t)clamp(value, limits[sensor].low, limits[sensor].high);
+    } else if (state->missing[sensor] < FB_FORGET_TICKS) {
+        state->missing[sensor]++;
+    }
+    bool dead =
+        state->missing[sensor] >= (sensor == FB_INPUT_CO ? FB_CO_DEAD_TICKS : FB_DEAD_TICKS);
+    if (dead) {
+        state->dead |= bit;
+    }
+    if (dead || off) {
+        state->blind |= bit;
+        state->latest[sensor] = state->level[sensor] = clean;
+    }
+}
+
+static void track_temperature(fb_features *state) {
+    int16_t now = state->latest[FB_INPUT_TEMPERATURE];
+    uint8_t missing = state->missing[FB_INPUT_TEMPERATURE];
+    if (missing == 0 && !state->room_known) {
+        state->room_known = true;
+        state->room = state->temperature_mean = now * ONE;
+        for (int index = 0; index < FB_WINDOW_TICKS; index++) {
+            state->temperature_window[index] = now;
+        }
+        for (int index = 0; index < FB_HISTORY_SLOTS; index++) {
+            state->temperature_history[index] = now;
+        }
+    }
+    push(state->temperature_window, FB_WINDOW_TICKS, now);
+    state->heat_peak -= state->heat_peak >> FB_PEAK_SHIFT;
+    if (missing > 0) {
+        /* After a long silence, a warmer room is no sudden rise. */
+        bool was_hot = state->temperature_mean - state->room >= FB_SOME_HEAT * ONE;
+        if (missing == FB_FORGET_TICKS && !was_hot) {
+            state->room_known = false;
+        }
+        return;
+    }
+    range window = span(state->temperature_window, FB_WINDOW_TICKS);
+    /* A fall is carried forward, or the tail of a glitch in a slow sensor would pass for heat. */
+    int32_t level = lesser(window.low, 2 * now - state->temperature_window[FB_WINDOW_TICKS - 1]);
+    state->level[FB_INPUT_TEMPERATURE] = (int16_t)level;
+    state->climb = (int16_t)(now - span(state->temperature_history, FB_CLIMB_SLOTS).low);
+    state->temperature_mean = follow(state->temperature_mean, window, FB_MEAN_SHIFT);
+    state->heat_peak = greater(state->heat_peak, level * ONE - state->temperature_mean);
+    if (!(state->raised & (FB_TEMPERATURE_BIT | FB_SMOKE_BIT)) || window.high <= FB_ROOM_LIMIT) {
+        state->room = follow(state->room, window, FB_ROOM_SHIFT);
+    }
+}
+
+static void track_smoke(fb_features *state) {
+    push(state->smoke_window, FB_WINDOW_TICKS, state->latest[FB_INPUT_SMOKE]);
+    range window = span(state->smoke_window, FB_WINDOW_TICKS);
+    state->smoke_mean = follow(state->smoke_mean, window, FB_MEAN_SHIFT);
+    if (state->missing[FB_INPUT_SMOKE] == 0) {
+        state->level[FB_INPUT_SMOKE] = window.low;
+        if (!state->raised) {
+            state->smoke_baseline = drift(state->smoke_baseline, window, FB_SMOKE_DRIFT_LIMIT);
+        }
+    }
+}
+
+static void track_co(fb_features *state) {
+    int16_t now = state->latest[FB_INPUT_CO];
+    int16_t level = (int16_t)lesser(now, state->co_history[FB_HISTORY_SLOTS - 1]);
+    state->level[FB_INPUT_CO] = level;
+    if (!state->raised) {
+        state->co_baseline = drift(state->co_baseline, (range){level, now}, FB_CO_DRIFT_LIMIT);
+    }
+}
+
+/* The features of one value per sensor. None falls when a value rises. */
+static void derive(const fb_features *state, const int16_t *values, int16_t *features) {
+    bool heat_known = state->room_known && !(state->blind & FB_TEMPERATURE_BIT);
+    int16_t temperature = values[FB_INPUT_TEMPERATURE], smoke = values[FB_INPUT_SMOKE];
+    int16_t co_baseline = whole(state->co_baseline);
+    features[FB_FEATURE_RISE] = (int16_t)(heat_known ? temperature - whole(state->room) : 0);
+    features[FB_FEATURE_HEAT] =
+        (int16_t)(heat_known ? temperature - whole(state->temperature_mean) : 0);
+    features[FB_FEATURE_HEAT_PEAK] = whole(state->heat_peak);
+    features[FB_FEATURE_SMOKE] = (int16_t)(smoke - whole(state->smoke_baseline));
+    features[FB_FEATURE_SMOKE_MEAN] = whole(state->smoke_mean - state->smoke_baseline);
+    features[FB_FEATURE_SMOKE_TREND] = (int16_t)(smoke - whole(state->smoke_mean));
+    features[FB_FEATURE_CO] = (int16_t)(values[FB_INPUT_CO] - co_baseline);
+    features[FB_FEATURE_CO_CONFIRMED] = (int16_t)(state->level[FB_INPUT_CO] - co_baseline);
+}
+
+void fb_features_update(fb_features *state, const fb_reading *reading) {
+    state->dead = state->blind = 0;
+    take(state, FB_INPUT_TEMPERATURE, reading->temperature, false, whole(state->room));
+    take(state, FB_INPUT_SMOKE, reading->smoke, reading->flags & FB_SMOKE_OFF,
+         whole(state->smoke_baseline));
+    take(state, FB_INPUT_CO, reading->co, reading->flags & FB_CO_OFF, whole(state->co_baseline));
+    if (++state->slot_ticks == FB_HISTORY_SLOT_TICKS) {
+        state->slot_ticks = 0;
+        push(state->temperature_history, FB_HISTORY_SLOTS, state->latest[FB_INPUT_TEMPERATURE]);
+        push(state->co_history, FB_HISTORY_SLOTS, state->latest[FB_INPUT_CO]);
+    }
+    track_temperature(state);
+    track_smoke(state);
+    track_co(state);
+    derive(state, state->latest, state->instant);
+    derive(state, state->level, state->confirmed);
+
+    state->raised = 0;
+    if (fb_features_warming(state) || state->confirmed[FB_FEATURE_RISE] >= FB_RAISED_RISE) {
+        state->raised |= FB_TEMPERATURE_BIT;
+    }
+    if (state->confirmed[FB_FEATURE_SMOKE] >= FB_RAISED_SMOKE) {
+        state->raised |= FB_SMOKE_BIT;
+    }
+    if (state->confirmed[FB_FEATURE_CO] >= FB_RAISED_CO) {
+        state->raised |= FB_CO_BIT;
+    }
+}

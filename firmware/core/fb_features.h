@@ -1,0 +1,58 @@
+/* From readings to features. Internal to the detector. */
+#ifndef FB_FEATURES_H
+#define FB_FEATURES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "fb_reading.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* All zero is clean air. Averages have FB_FRACTION_BITS; windows and histories start at the newest
+ * value; sets of sensors are made of FB_*_BIT. */
+typedef struct {
+    int32_t room; /* the temperature's baseline */
+    int32_t temperature_mean;
+    int32_t heat_peak;
+    int32_t smoke_baseline;
+    int32_t smoke_mean;
+    int32_t co_baseline;
+    int16_t instant[FB_FEATURES];   /* the features of `latest` */
+    int16_t confirmed[FB_FEATURES]; /* the features of `level` */
+    int16_t latest[FB_INPUTS];      /* the last reading that was not missing */
+    int16_t level[FB_INPUTS];       /* what has lasted longer than a glitch */
+    int16_t temperature_window[FB_WINDOW_TICKS];
+    int16_t smoke_window[FB_WINDOW_TICKS];
+    int16_t temperature_history[FB_HISTORY_SLOTS];
+    int16_t co_history[FB_HISTORY_SLOTS];
+    int16_t climb;              /* the rise in the last two minutes */
+    uint8_t missing[FB_INPUTS]; /* ticks since the last reading */
+    uint8_t slot_ticks;
+    uint8_t dead;   /* missing for too long */
+    uint8_t blind;  /* dead or off */
+    uint8_t raised; /* far enough from clean air to stop the baselines */
+    bool room_known;
+} fb_features;
+
+/* Advances by one tick. */
+void fb_features_update(fb_features *state, const fb_reading *reading);
+
+/* Whether the air has been warming, so that what comes now needs no more confirmation. */
+static inline bool fb_features_warming(const fb_features *state) {
+    return state->confirmed[FB_FEATURE_HEAT] >= FB_SOME_HEAT;
+}
+
+/* Whether there is confirmed smoke or heat, without which nothing is a fire. */
+static inline bool fb_features_smoke_or_heat(const fb_features *state) {
+    return state->confirmed[FB_FEATURE_SMOKE] >= FB_SOME_SMOKE ||
+           (state->raised & FB_TEMPERATURE_BIT);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

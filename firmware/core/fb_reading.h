@@ -1,0 +1,22 @@
+/* What the detector takes in. */
+#ifndef FB_READING_H
+#define FB_READING_H
+
+#include <stdint.h>
+
+#include "fb_rules.h"
+
+/* Smoke and CO are counted from calibrated clean air. Any value may be FB_MISSING.
+ *
+ * FB_SMOKE_OFF, FB_CO_OFF  the sensor is warming up or not fitted: clean air, and no fault
+ * FB_DEVICE_FAULT          the caller has a fault of its own: the alarm is at least `fault`
+ * FB_HELD                  a repeat of the last reading, not a new frame
+ */
+typedef struct {
+    int16_t temperature; /* 0.1 C */
+    int16_t smoke;       /* 0.01 %/m */
+    int16_t co;          /* 0.1 ppm */
+    uint8_t flags;
+} fb_reading;
+
+#endif

@@ -1,0 +1,210 @@
+"""The whole detector: the twin of firmware/core/fb_detector.c, bit for bit."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trainer import rules
+from trainer.log import Log
+from trainer.model import Model
+from trainer.reference import alarm, classifier
+from trainer.reference import features as front
+from trainer.reference.jit import Record, compilable, compiled
+from trainer.rules import Feature, input_of
+from trainer.units import DEFAULT_CEILING_C, MAX_GAP_TICKS, MISSING, TEMPERATURE
+
+STATE = np.dtype(
+    [
+        ("scores", np.int16, 2),
+        ("fire_class", np.uint8),
+        ("last", np.int16, rules.INPUTS),
+        ("flags", np.uint8),
+        ("features", front.STATE),
+        ("alarm", alarm.STATE),
+    ],
+    align=True,
+)
+
+
+class Answers(NamedTuple):
+    """Per row: indices of CLASSES and ALARMS, and the scores of SF and OF minus that of NF."""
+
+    fire_class: NDArray[np.uint8]
+    alarm: NDArray[np.uint8]
+    scores: NDArray[np.int16]
+
+
+class Trace(NamedTuple):
+    """Per row: the features that give the class, and those that decide `fire`.
+
+    `armed` marks the rows with smoke or heat, where a high score on `evidence` sounds the alarm.
+    """
+
+    instant: NDArray[np.int16]
+    evidence: NDArray[np.int16]
+    armed: NDArray[np.bool_]
+
+
+@compilable
+def _step(state: Record, tables: Record, flags: int) -> None:
+    features = state["features"]
+    front.update(features, state.last[0], state.last[1], state.last[2], flags)
+    sf, of = classifier.scores(tables, features.instant)
+    state.scores[0], state.scores[1] = sf, of
+    state.fire_class = classifier.best_class(sf, of)
+    if not front.warming(features):
+        sf, of = classifier.scores(tables, features.confirmed)
+    convinced = max(sf, of) >= tables.alarm_score
+    alarm.update(state["alarm"], features, state.fire_class, convinced, flags)
+
+
+@compilable
+def _decision(state: Record) -> int:
+    faulty = state["features"].dead != 0 or state["flags"] & rules.DEVICE_FAULT != 0
+    return alarm.decision(state["alarm"], faulty)
+
+
+@compiled
+def _feed(
+    state: Record,
+    tables: Record,
+    readings: NDArray[np.int16],
+    ticks: NDArray[np.int64],
+    flags: int,
+    answers: Answers,
+    trace: Trace,
+) -> None:
+    for row in range(len(readings)):
+        for _ in range(min(ticks[row], MAX_GAP_TICKS) - 1):
+            _step(state, tables, state["flags"] | rules.HELD)
+        for sensor in range(rules.INPUTS):
+            state.last[sensor] = readings[row, sensor]
+        state["flags"] = flags
+        if ticks[row] > 0:
+            _step(state, tables, flags)
+
+        answers.fire_class[row] = state.fire_class
+        answers.alarm[row] = _decision(state)
+        answers.scores[row, 0], answers.scores[row, 1] = state.scores[0], state.scores[1]
+        if len(trace.armed) > 0:
+            features = state["features"]
+            trace.armed[row] = front.smoke_or_heat(features)
+            evidence = features.instant if front.warming(features) else features.confirmed
+            for column in range(rules.FEATURES):
+                trace.instant[row, column] = features.instant[column]
+                trace.evidence[row, column] = evidence[column]
+
+
+def _empty_trace(rows: int) -> Trace:
+    shape = rows, rules.FEATURES
+    return Trace(np.empty(shape, np.int16), np.empty(shape, np.int16), np.empty(rows, np.bool_))
+
+
+class Detector:
+    """A warm, calibrated detector. Methods and results are those of fb_detector.h.
+
+    Without a model it computes features alone, which do not depend on one.
+    """
+
+    def __init__(self, model: Model | None, ceiling_c: float = DEFAULT_CEILING_C) -> None:
+        self._tables = classifier.tables_of(model)
+        self._state: Record = np.zeros(1, STATE).view(np.recarray)[0]
+        self._features: Record = self._state["features"]
+        self._alarm: Record = self._state["alarm"]
+        self._state.last[front.TEMPERATURE] = MISSING
+        self._alarm.ceiling = round(ceiling_c * TEMPERATURE.scale)
+
+    def feed(
+        self,
+        readings: NDArray[np.int16],
+        ticks: NDArray[np.int64],
+        flags: int = 0,
+        trace: Trace | None = None,
+    ) -> Answers:
+        """Take the rows of a log, each `ticks` after the one before. Fills `trace`, if given."""
+        rows = len(ticks)
+        if np.shape(readings) != (rows, rules.INPUTS):
+            raise ValueError(f"{rows} rows of ticks, but readings of shape {np.shape(readings)}")
+        answers = Answers(
+            np.empty(rows, np.uint8), np.empty(rows, np.uint8), np.empty((rows, 2), np.int16)
+        )
+        # One memory layout, so that there is one compilation.
+        readings, ticks = np.require(readings, np.int16, "CW"), np.require(ticks, np.int64, "CW")
+        _feed(self._state, self._tables, readings, ticks, flags, answers, trace or _empty_trace(0))
+        return answers
+
+    def step(self, temperature: int, smoke: int, co: int, flags: int = 0) -> None:
+        """Advance by one tick."""
+        self.feed(np.array([[temperature, smoke, co]], np.int16), np.ones(1, np.int64), int(flags))
+
+    def hush(self) -> None:
+        """Press the button during an alarm."""
+        alarm.hush(self._alarm, self._features)
+
+    def rebase(self) -> None:
+        """Return the smoke and CO baselines to zero, after a new calibration."""
+        self._features.smoke_baseline = self._features.smoke_mean = self._features.co_baseline = 0
+
+    def shares(self) -> tuple[int, ...]:
+        """The percent of the evidence for fire that comes from temperature, smoke and CO."""
+        lane = int(self.scores[1] > self.scores[0])
+
+        def score(sensor: int | None) -> int:
+            kept = [input_of(feature) == sensor for feature in Feature]
+            return int(classifier.scores(self._tables, self._features.instant * kept)[lane])
+
+        gains = [max(score(sensor) - score(None), 0) for sensor in rules.Input]
+        return tuple(100 * gain // max(sum(gains), 1) for gain in gains)
+
+    @property
+    def fire_class(self) -> int:
+        return int(self._state.fire_class)
+
+    @property
+    def alarm(self) -> int:
+        return _decision(self._state)
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return int(self._state.scores[0]), int(self._state.scores[1])
+
+    @property
+    def hushed(self) -> bool:
+        return bool(self._alarm.hush_ticks)
+
+    @property
+    def dead(self) -> int:
+        return int(self._features.dead)
+
+    @property
+    def suspect(self) -> bool:
+        sounding = self._alarm.fire_ticks or self._alarm.co_ticks
+        return bool(sounding or self._features.raised or front.smoke_or_heat(self._features))
+
+
+def run(
+    model: Model,
+    readings: NDArray[np.int16],
+    ticks: NDArray[np.int64],
+    ceiling_c: float = DEFAULT_CEILING_C,
+) -> Answers:
+    """A fresh detector's answers to rows of integer readings."""
+    return Detector(model, ceiling_c).feed(readings, ticks)
+
+
+def classify(model: Model, log: Log, ceiling_c: float = DEFAULT_CEILING_C) -> Answers:
+    """Class, alarm and scores for each row of `log`, exactly as the firmware computes them."""
+    return run(model, log.readings(), log.ticks(), ceiling_c)
+
+
+def trace(log: Log) -> Trace:
+    """What a model is shown at each row of `log`."""
+    rows = _empty_trace(len(log))
+    Detector(None).feed(log.readings(), log.ticks(), trace=rows)
+    return rows
+
+
+def features(log: Log) -> NDArray[np.int16]:
+    """The classifier's inputs for each row of `log`, one column per `Feature`."""
+    return trace(log).instant

@@ -1,0 +1,40 @@
+"""Compiles the reference with numba, and keeps the machine code in the user's cache."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+from trainer.files import cache_dir
+
+Record: TypeAlias = Any
+"""One numpy record, which mirrors a C struct and is changed in place."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = ("../units", "../rules", "jit", "features", "classifier", "alarm", "detector")
+
+
+def _cache_folder() -> Path:
+    # numba notices a change only in the file of the function that it caches, not in its callees.
+    sources = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SOURCES)
+    return cache_dir() / "numba" / hashlib.sha256(sources).hexdigest()[:16]
+
+
+def compilable(function: Function) -> Function:
+    """Leave `function` as plain Python, and let compiled functions call it."""
+    # Without reference counting, which nothing here needs, a step takes a fraction of the time.
+    return cast(Function, register_jitable(_nrt=False)(function))
+
+
+def compiled(function: Function) -> Function:
+    """Compile `function` on its first call, or load it from the cache."""
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_cache_folder())
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
