@@ -1,6 +1,7 @@
 """The command line. Results go to standard output, progress and errors to standard error."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -41,6 +42,21 @@ app.command()(monitor.monitor)
 app.command()(record.record)
 app.command()(doctor.doctor)
 app.add_typer(material.app, name="material")
+
+# Left to itself, --help cuts each summary off at the edge of the terminal.
+for command in app.registered_commands:
+    command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+
+
+@app.callback(invoke_without_command=True)
+def options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(f"firebayes {metadata.version('firebayes')}")
+        raise typer.Exit
 
 
 def main() -> None:

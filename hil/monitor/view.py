@@ -83,7 +83,10 @@ class View:
             # Old readings must not look like a board that is well.
             body = Group(_verdict(now, stale=bool(trouble)), "", _traces(history[-width:], width))
             parts += [body, "", _outputs(now)]
-        identity = (watch.identity.get("board"), f"model {watch.identity.get('model', '?')}")
+        identity = (
+            watch.identity.get("board"),
+            f"model {watch.identity.get('model', '?').lower()}",
+        )
         yield Panel(
             Group(*parts),
             title=Text(" · ".join(filter(None, (watch.port, *identity)))),
@@ -106,7 +109,7 @@ def _verdict(now: Status, stale: bool) -> Table:
         Text.assemble(
             (f" last seen: {alarm} ", "dim") if stale else (f" {alarm} ", style),
             (f"  {CLASS_NAMES.get(name, name)}", f"bold {CLASS_COLOURS.get(name, '')}"),
-            f"  {now.confidence:.0%} confident",
+            f"  {min(now.confidence, 0.99):.0%} confident",
         ),
         Text(f"{_STATES.get(state, state)}  {uptime}"),
     )

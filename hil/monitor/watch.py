@@ -63,7 +63,6 @@ class Watch(AbstractContextManager["Watch"]):
         except LinkLost:
             self._link.close()
             self._plugged_in = False
-            self.identity = {}
             self.trouble = f"{self.port} is unplugged"
             return None
 
@@ -86,7 +85,10 @@ class Watch(AbstractContextManager["Watch"]):
     def _plug_in(self) -> None:
         """A USB port can come back under another name, so an unnamed one is looked for again."""
         time.sleep(POLL_S)
+        if self.port.startswith("/dev/pts/"):
+            return  # A freed pty's number goes to the next terminal that anyone opens.
         with suppress(LinkLost, InputError):
             link = Link(self._named_port or find_port())
             link.damaged, link.lost = self._link.damaged, self._link.lost
             self._link, self.port, self._plugged_in = link, link.port, True
+            self.identity, self._asked_at = {}, -math.inf

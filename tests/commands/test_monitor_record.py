@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import math
 import os
@@ -66,6 +67,15 @@ def test_json_lines_go_on_after_unplugging(fake):
     assert row["confidence"] == round(math.e**3 / (math.e**3 + 2), 3)
     program.send_signal(signal.SIGINT)
     assert program.wait(30) == 0
+
+
+def test_a_freed_pty_is_never_opened_again(fake, monkeypatch):
+    with watch.Watch(str(fake.port.resolve())) as following:
+        monkeypatch.setattr(watch, "Link", lambda port: pytest.fail(f"opened {port}"))
+        fake.unplug()
+        fake.plug_in()
+        assert list(itertools.islice(following.statuses(), 3)) == [None] * 3
+        assert "unplugged" in following.trouble
 
 
 def test_monitor_is_quiet_when_its_reader_leaves(fake):

@@ -1,0 +1,74 @@
+import subprocess
+
+import pytest
+from fake_board import FIREBAYES
+
+from trainer.logfile import write_log
+from trainer.model import load_model
+from trainer.reference.detector import classify
+from trainer.scenarios import simulate
+from trainer.units import ALARMS, CLASSES
+
+HEADER = "time_s,temperature_c,smoke_pct_m,co_ppm\n"
+
+
+@pytest.fixture(autouse=True)
+def no_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_each_row_gets_the_references_answer_on_the_host_and_in_renode(cli):
+    log = simulate("smolder_to_flame")
+    write_log(log, "fire.csv")
+    answers = classify(load_model(), log)
+    expected = ["time_s,class,alarm,score_sf,score_of"] + [
+        f"{time:.0f},{CLASSES[name]},{ALARMS[alarm]},{sf},{of}"
+        for time, name, alarm, (sf, of) in zip(log.time_s, *answers, strict=True)
+    ]
+    assert ",fire," in expected[-1]
+    for on in ("host", "renode"):
+        assert cli("classify", "fire.csv", "--on", on).out.splitlines() == expected
+
+
+def test_times_come_back_as_they_were_written(cli, tmp_path):
+    times = ["0.1", "0.3", "0.3", "1798884000.125"]
+    rows = "".join(f"{time},21,0,0\n" for time in times)
+    (tmp_path / "a.csv").write_text(HEADER.replace("co_ppm", "gas") + rows)
+    lines = cli("classify", "a.csv", "--column", "co_ppm=gas").out.splitlines()
+    assert [line.partition(",")[0] for line in lines[1:]] == times
+
+
+def test_the_projects_ceiling_counts(cli, tmp_path):
+    rows = "".join(f"{time},45,0,0\n" for time in range(0, 20, 2))
+    (tmp_path / "hot.csv").write_text(HEADER + rows)
+    assert "fire" not in cli("classify", "hot.csv").out
+    (tmp_path / "firebayes.toml").write_text("[dht11]\nceiling_c = 45")
+    assert "fire" in cli("classify", "hot.csv").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "cannot read absent.csv"),
+        (["."], "cannot read ."),
+        (["a.csv", "--column", "gas"], "write OURS=YOURS"),
+        (["a.csv", "--model", "a.csv"], "a.csv"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, tmp_path, arguments, message):
+    (tmp_path / "a.csv").write_text(HEADER + "0,21,0,0\n")
+    status, out, err = cli("classify", *arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_a_log_can_be_piped_in_and_a_closed_pipe_is_quiet():
+    rows = "".join(f"{time},21,0,0\n" for time in range(20_000))
+    done = subprocess.run(
+        ["sh", "-c", '"$@" classify /dev/stdin | head -n 2', "sh", *FIREBAYES],
+        input=HEADER + rows,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert (done.stdout.splitlines()[1][:10], done.stderr) == ("0,NF,none,", "")

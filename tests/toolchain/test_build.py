@@ -1,0 +1,186 @@
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import codegen.build
+from codegen.boards import BOARDS
+from codegen.build import build, upload
+from codegen.pio_setup import choose_platform, platformio_files
+from codegen.project import FIRMWARE, Project
+from codegen.scaffold import settings_text, write_project
+from codegen.settings import Settings, load_settings
+from trainer.errors import CheckFailed
+from trainer.model import load_model, save_model
+
+MOCK_OPENOCD = '#!/bin/sh\nprintf "%s\\n" "$@" > uploaded.txt\n'
+
+
+@pytest.fixture(scope="module")
+def built_once(tmp_path_factory):
+    root = tmp_path_factory.mktemp("projects") / "my alarm"
+    write_project(root, "stm32l151c8")
+    choose_platform(root / ".pio")
+    pio_run(root)
+    return root
+
+
+@pytest.fixture
+def root(built_once):
+    """A user's project that plain `pio run` has built. What a test edits in it is put back."""
+    files = {path: path.read_bytes() for path in built_once.iterdir() if path.is_file()}
+    yield built_once
+    for path, content in files.items():
+        path.write_bytes(content)
+
+
+def pio_run(root, *options, check=True):
+    command = [sys.executable, "-m", "platformio", "run", *options]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
+    assert (done.returncode == 0) == check, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def binary(root):
+    return (root / ".pio/build/firebayes/firmware.bin").read_bytes()
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def another_model():
+    model = load_model()
+    return model.model_copy(update={"bias": (model.bias[0] + 1, model.bias[1])})
+
+
+def test_plain_pio_run_rebuilds_only_what_a_new_model_changes(root):
+    pio_run(root)
+    before = binary(root)
+    assert "Compiling" not in pio_run(root)
+    save_model(another_model(), root / "model.json")
+    output = pio_run(root)
+    assert "fb_model.o" in output
+    assert "rcc.o" not in output
+    assert binary(root) != before
+
+
+def test_the_board_comes_from_the_settings_alone(root):
+    edit(root / "firebayes.toml", 'board = "stm32l151c8"', 'board = "nucleo_l152re"')
+    assert "from 524288 bytes" in pio_run(root)
+    assert int.from_bytes(binary(root)[:4], "little") == 0x20000000 + (80 << 10)
+
+
+def test_plain_pio_run_names_a_bad_setting(root):
+    edit(root / "firebayes.toml", '# red = "PB9"', 'red = "PA0"')
+    assert "both use PA0" in pio_run(root, check=False)
+
+
+def test_plain_pio_run_uploads_through_openocd(root, tmp_path, monkeypatch):
+    (tmp_path / "openocd").write_text(MOCK_OPENOCD)
+    (tmp_path / "openocd").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    pio_run(root, "-t", "upload")
+    assert (root / "uploaded.txt").read_text().splitlines() == [
+        *("-f", "interface/stlink.cfg", "-f", "target/stm32l1.cfg"),
+        *("-c", "program {.pio/build/firebayes/firmware.elf} verify reset; shutdown;"),
+    ]
+
+
+def test_builds_at_once_keep_their_own_images_and_the_right_one_is_uploaded(root):
+    with (root / "platformio.ini").open("a") as ini:
+        ini.write("upload_protocol = custom\nupload_command = cp $SOURCE uploaded.bin\n")
+    first = Project.find(root / "tests")
+    second = replace(first, model=another_model())
+    with ThreadPoolExecutor() as pool:
+        images = list(pool.map(build, (first, second)))
+    assert images[0].bin.read_bytes() != images[1].bin.read_bytes()
+    upload(first, images[0])
+    assert (root / "uploaded.bin").read_bytes() == images[0].bin.read_bytes()
+    with pytest.raises(CheckFailed, match="nothing was flashed"):
+        upload(first, images[1])
+
+
+@pytest.mark.parametrize(
+    ("memory", "size", "named"), [("flash_bytes", 4096, "FLASH"), ("ram_bytes", None, "RAM")]
+)
+def test_an_image_that_does_not_fit_is_refused(root, monkeypatch, memory, size, named):
+    project = Project.find(root)
+    size = size or build(project).ram_bytes - 4  # so that only the stack is too much
+    monkeypatch.setitem(BOARDS, "stm32l151c8", project.settings.chip._replace(**{memory: size}))
+    with pytest.raises(CheckFailed, match=rf"needs \d+ bytes more {named} than the stm32l151c8"):
+        build(project)
+
+
+def test_a_folder_with_no_project_builds_in_the_cache(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, out, _ = cli("build")
+    image = codegen.build.build(Project.find())
+    assert (status, list(tmp_path.iterdir())) == (0, [])
+    assert f"flash  {image.bin.stat().st_size} of 65536 bytes" in out
+    assert f"RAM    {image.ram_bytes} of 10240 bytes, with {image.stack_bytes} of" in out
+
+
+def test_the_checkouts_own_project_follows_the_templates():
+    checkout = FIRMWARE.parent
+    for name, text in platformio_files("codegen/pio").items():
+        assert (checkout / name).read_text() == text
+    assert (checkout / "firebayes.toml").read_text() == settings_text(Settings())
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_commented_settings_are_the_defaults(tmp_path, board):
+    lines = settings_text(Settings(board=board)).partition("[material.channels]")[0].splitlines()
+    kept = [line.removeprefix("# ") for line in lines if " = " in line or line.startswith("[")]
+    (tmp_path / "all.toml").write_text("\n".join(kept))
+    assert load_settings(tmp_path / "all.toml") == Settings(
+        board=board,
+        model=Path("model.json"),
+        material_model=Path("material.json"),
+        pins=BOARDS[board].default_pins,
+    )
+
+
+def test_init_never_replaces_a_file(cli, tmp_path):
+    (tmp_path / "model.json").write_text("mine")
+    (tmp_path / "platformio.ini").write_text("[env:mine]")
+    status, out, _ = cli("init", tmp_path)
+    assert (status, out.count("kept")) == (0, 2)
+    assert (tmp_path / "model.json").read_text() == "mine"
+    assert (tmp_path / "platformio.ini").read_text() == "[env:mine]"
+    assert cli("init", tmp_path / "model.json").status == 2
+    assert cli("init", tmp_path / "new", "--board", "uno").status == 2
+
+
+@pytest.mark.parametrize(
+    ("url", "variable", "installed"),
+    [
+        ("https://me:secret@example.org/fb.git", "", "git+https://example.org/fb.git@abc"),
+        ("file:///home/me/fb", "vendor/fb 1.whl", "vendor/fb 1.whl"),
+        ("file:///home/me/fb", "", None),
+        ("file:///home/me/fb", "firebayes", None),
+    ],
+)
+def test_the_workflow_never_installs_by_name(tmp_path, monkeypatch, url, variable, installed):
+    import yaml
+
+    origin = json.dumps({"url": url, "vcs_info": {"commit_id": "abc"}})
+    with monkeypatch.context() as patch:
+        patch.setattr("importlib.metadata.PathDistribution.read_text", lambda *_: origin)
+        write_project(tmp_path, "stm32l151c8")
+    workflow = yaml.safe_load((tmp_path / ".github/workflows/alarm.yml").read_text())
+    step = next(step for step in workflow["jobs"]["emulated"]["steps"] if "env" in step)
+    done = subprocess.run(
+        ["/bin/sh", "-ec", f'pip() {{ printf %s "$2"; }}\n{step["run"]}'],
+        env=step["env"] | {"FIREBAYES_SOURCE": variable},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (None if done.returncode else done.stdout) == installed
