@@ -128,9 +128,9 @@ def test_any_readings_give_the_reference_answers(build, runs):
 
 def test_recordings_and_the_pole_give_the_reference_answers(build):
     model, program = build
-    recordings = [r.values for r in simulate_recordings(1, 3, 4, 2).items]
+    long = np.vstack([r.values for r in simulate_recordings(1, 3, 4, 8).items])
     through_the_pole = np.linspace(0.9, 1.1, 200)[:, None] * np.full(3, 3**-0.5)
-    readings = [material.to_readings(v, model.scale) for v in (*recordings, through_the_pole)]
+    readings = [material.to_readings(v, model.scale) for v in (long, through_the_pole)]
     assert_same(model, program, [rows.tolist() for rows in readings])
 
 

@@ -102,6 +102,12 @@ def test_a_channel_that_was_dead_has_no_say(dead):
     assert accuracy(model, small(seed=1)) > 0.9
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_readings_that_tell_nothing_score_as_chance(method):
+    blank = changed(small(per_class=2), np.ones_like)
+    assert train(blank, Options(method)).accuracy == pytest.approx(1 / 3)
+
+
 def test_one_recording_per_class_is_enough():
     assert accuracy(train(small(per_class=1)).model, small(seed=1)) > 0.8
 

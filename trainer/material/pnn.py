@@ -26,7 +26,10 @@ _LOOSENING = 4
 
 def condense(points: Floats, count: int) -> list[Indices]:
     """The rows of at most `count` compact clusters, by Ward's method."""
-    if count == 1 or len(points) == 1:
+    if count > 1:
+        # Equal rows stay together, or rounding would break ties by the number of rows.
+        count = min(count, len(np.unique(points, axis=0)))
+    if count == 1:
         return [np.arange(len(points))]
     labels = fcluster(ward(points), count, "maxclust")
     return [np.flatnonzero(labels == label) for label in np.unique(labels)]

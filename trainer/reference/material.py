@@ -1,5 +1,6 @@
 """firmware/material in numpy, bit for bit: readings in, material and score out."""
 
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from trainer.material.model import (
 
 Integers = NDArray[np.int64]
 
-_CHUNK_ROWS = 4096
+_BLOCK_ROWS = 2048
 _LOWEST = -(1 << 40)
 
 
@@ -39,8 +40,8 @@ class Nearest(NamedTuple):
 def to_readings(values: NDArray[np.float64], scale: int) -> NDArray[np.int32]:
     """Values in the recordings' unit as the integers that the target takes. NaN is MISSING."""
     limit = fixed.READING_LIMIT / scale
-    whole = np.rint(np.clip(values, -limit, limit) * scale)
-    return np.where(np.isnan(whole), fixed.MISSING, whole).astype(np.int32)
+    whole = np.clip(values, -limit, limit) * scale
+    return np.nan_to_num(np.rint(whole, out=whole), copy=False, nan=fixed.MISSING).astype(np.int32)
 
 
 def classify(model: MaterialModel, values: NDArray[np.float64]) -> MaterialAnswers:
@@ -54,22 +55,25 @@ def run(model: MaterialModel, readings: NDArray[np.int32]) -> MaterialAnswers:
     answers = MaterialAnswers(
         np.full(len(readings), fixed.UNKNOWN, np.uint8), np.zeros(len(readings), np.int32)
     )
-    if usable.any():
-        raw = raw_features(model.network, model.scale, held[usable])
-        found = nearest(model.network, narrow(raw, model.centres, model.shifts))
-        far = found.distance > model.reach
-        answers.material[usable] = np.where(far, fixed.UNKNOWN, found.material)
-        answers.score[usable] = found.lead
+    blocks = _feature_blocks(model.network, model.scale, held[usable])
+    for rows, raw in zip(_blocks(np.flatnonzero(usable)), blocks, strict=True):
+        found = _nearest(model.network, narrow(raw, model.centres, model.shifts))
+        answers.material[rows] = np.where(
+            found.distance > model.reach, fixed.UNKNOWN, found.material
+        )
+        answers.score[rows] = found.lead
     return answers
 
 
 def hold(readings: NDArray[np.int32]) -> tuple[Integers, NDArray[np.bool_]]:
     """Readings with short gaps filled from before, and the rows that then lack nothing."""
-    rows = np.arange(len(readings))[:, None]
-    last = np.maximum.accumulate(np.where(readings == fixed.MISSING, -1, rows))
-    usable = ((last >= 0) & (rows - last <= fixed.HOLD_ROWS)).all(axis=1)
-    held = np.take_along_axis(readings, last, axis=0).astype(np.int64)
-    return held.clip(-fixed.READING_LIMIT, fixed.READING_LIMIT), np.asarray(usable)
+    rows = np.arange(len(readings))
+    held, usable = np.empty(readings.shape, np.int64), np.ones(len(readings), bool)
+    for channel, column in enumerate(readings.T):
+        last = np.maximum.accumulate(np.where(column == fixed.MISSING, -1, rows))
+        usable &= (last >= 0) & (rows - last <= fixed.HOLD_ROWS)
+        held[:, channel] = column[last].clip(-fixed.READING_LIMIT, fixed.READING_LIMIT)
+    return held, usable
 
 
 def log2(values: ArrayLike) -> Integers:
@@ -84,14 +88,7 @@ def log2(values: ArrayLike) -> Integers:
 
 def raw_features(inputs: PaperInputs | ShapedInputs, scale: int, held: Integers) -> Integers:
     """The features of one recording's complete rows, at full width."""
-    if isinstance(inputs, PaperInputs):
-        values = np.maximum(held, inputs.floors)
-        return np.hstack([_corrected(kind, scale, values) for kind in inputs.corrections])
-    logarithm = log2(np.maximum(held + inputs.offsets, 1))
-    if not inputs.trend:
-        return logarithm
-    level = _average(logarithm, fixed.LEVEL_SHIFT)
-    return np.hstack([level, level - _average(level, fixed.TREND_SHIFT)])
+    return np.vstack(list(_feature_blocks(inputs, scale, held)))
 
 
 def narrow(raw: Integers, centres: ArrayLike, shifts: ArrayLike) -> Integers:
@@ -102,16 +99,42 @@ def narrow(raw: Integers, centres: ArrayLike, shifts: ArrayLike) -> Integers:
 
 def project(features: Integers, matrix: ArrayLike, shift: int) -> Integers:
     """Positions along the axes that are the rows of `matrix`."""
-    # Doubles hold these sums exactly, and multiply much faster than integers.
-    sums = (features.astype(float) @ np.asarray(matrix, float).T).astype(np.int64)
-    return np.asarray((sums >> shift).clip(-fixed.AXIS_LIMIT, fixed.AXIS_LIMIT))
+    return _along(np.asarray(matrix, float), shift, features.T).T.astype(np.int64)
 
 
 def nearest(network: PaperNetwork | ShapedNetwork, features: Integers) -> Nearest:
     """The pattern, summation and output units."""
-    starts = range(0, len(features), _CHUNK_ROWS)
-    parts = [_nearest(network, features[start : start + _CHUNK_ROWS]) for start in starts]
+    parts = [_nearest(network, block) for block in _blocks(features)]
     return Nearest(*np.concatenate(parts, axis=1))
+
+
+def _blocks(rows: Integers) -> list[Integers]:
+    """Few enough rows at a time that the work stays in the processor's cache."""
+    return [rows[start : start + _BLOCK_ROWS] for start in range(0, len(rows), _BLOCK_ROWS)]
+
+
+def _feature_blocks(
+    inputs: PaperInputs | ShapedInputs, scale: int, held: Integers
+) -> Iterator[Integers]:
+    level = slow = held[:0]
+    for index, block in enumerate(_blocks(held)):
+        if isinstance(inputs, PaperInputs):
+            start = held[: fixed.BASELINE_ROWS if index else 0]
+            values = np.maximum(np.vstack([start, block]), inputs.floors)
+            corrected = [_corrected(kind, scale, values) for kind in inputs.corrections]
+            yield np.hstack(corrected)[len(start) :]
+        else:
+            logarithm = log2(np.maximum(block + inputs.offsets, 1))
+            if inputs.trend:
+                level = _average(level, logarithm, fixed.LEVEL_SHIFT)
+                slow = _average(slow, level, fixed.TREND_SHIFT)
+            yield np.hstack([level, level - slow]) if inputs.trend else logarithm
+
+
+def _along(matrix: NDArray[np.float64], shift: int, columns: ArrayLike) -> NDArray[np.float64]:
+    # Doubles hold these sums exactly, and multiply much faster than integers.
+    axes = np.floor(np.ldexp(matrix, -shift) @ np.asarray(columns, float))
+    return np.asarray(axes.clip(-fixed.AXIS_LIMIT, fixed.AXIS_LIMIT, out=axes))
 
 
 def _nearest(network: PaperNetwork | ShapedNetwork, features: Integers) -> Nearest:
@@ -142,21 +165,24 @@ def _round_distances(network: PaperNetwork, features: Integers) -> Integers:
 def _shaped_distances(network: ShapedNetwork, features: Integers) -> Integers:
     matrix = np.zeros((features.shape[1], features.shape[1]))
     triangle = np.tril_indices_from(matrix)
-    distances = []
-    for pattern in network.patterns:
+    columns = features.T.astype(float, order="C")
+    distances = np.empty((len(network.patterns), len(features)), np.int64)
+    for index, pattern in enumerate(network.patterns):
         matrix[triangle] = pattern.shape
-        axes = project(features - pattern.centre, matrix, pattern.shift)
-        distances.append(np.einsum("ij,ij->i", axes, axes))
-    return np.array(distances)
+        axes = _along(matrix, pattern.shift, columns - np.array(pattern.centre, float)[:, None])
+        distances[index] = np.einsum("ar,ar->r", axes, axes)
+    return distances
 
 
-def _average(values: Integers, shift: int) -> Integers:
+def _average(before: Integers, values: Integers, shift: int) -> Integers:
+    """A running average that goes on from the last row of `before`, if there is one."""
     half = 1 << (shift - 1)
+    start = before[-1] if len(before) else values[0]
     columns = [
-        np.fromiter(accumulate(c.tolist(), lambda a, v: a + (v - a + half >> shift)), np.int64)
-        for c in values.T
+        list(accumulate(column, lambda old, new: old + ((new - old + half) >> shift)))
+        for column in np.vstack([start, values]).T.tolist()
     ]
-    return np.column_stack(columns)
+    return np.array(columns, np.int64).T[1:]
 
 
 def _corrected(kind: str, scale: int, values: Integers) -> Integers:

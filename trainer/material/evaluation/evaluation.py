@@ -17,7 +17,7 @@ from trainer.material.evaluation.held_out import (
 )
 from trainer.material.evaluation.protocol import Protocol, run_protocol
 from trainer.material.recordings import Recordings
-from trainer.material.sampling import complete_rows
+from trainer.material.sampling import MIN_CLASS_ROWS, complete_rows, sample
 from trainer.material.training import Options
 from trainer.reading.layout import plain_name
 
@@ -55,6 +55,12 @@ def evaluate(
     _check(recordings, test)
     folds = make_folds(recordings) if test is None else [Fold(recordings, test.items)]
     protocol = run_protocol(recordings, index, repetitions)
+    for fold in folds:
+        try:
+            sample(fold.training, MIN_CLASS_ROWS)
+        except InputError as error:
+            names = ", ".join(item.name for item in fold.test[:3])
+            raise InputError(f"with {names} held out, {error}") from error
     return Results(
         channels=recordings.channels,
         classes=classes,
