@@ -100,6 +100,7 @@ RAISED_CO = _ppm(15)
 
 # The least that counts as smoke or heat in the evidence. Heat is more than a DHT11's last digit.
 SOME_SMOKE = _smoke(0.5)
+SOME_LASTING_SMOKE = _smoke(0.25)
 SOME_HEAT = _celsius(1.3)
 
 CO_ALARM = _ppm(30)

@@ -40,7 +40,7 @@ void fb_alarm_update(fb_alarm *state, const fb_features *features, uint8_t fire_
     }
     if (fire || state->fire_ticks > 0) {
         state->witnesses |= tripped | features->raised;
-        if (features->confirmed[FB_FEATURE_SMOKE] >= FB_SOME_SMOKE) {
+        if (fb_features_smoky(features)) {
             state->witnesses |= FB_SMOKE_BIT;
         }
         if (fire || state->lingering || (state->witnesses & features->blind)) {

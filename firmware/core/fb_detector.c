@@ -32,7 +32,12 @@ static void advance(fb_detector *detector) {
 }
 
 void fb_detector_init(fb_detector *detector, int16_t ceiling_decic) {
-    *detector = (fb_detector){.last.temperature = FB_MISSING, .alarm.ceiling = ceiling_decic};
+    uint8_t *bytes = (uint8_t *)detector;
+    for (unsigned index = 0; index < sizeof *detector; index++) {
+        bytes[index] = 0;
+    }
+    detector->last.temperature = FB_MISSING;
+    detector->alarm.ceiling = ceiling_decic;
 }
 
 void fb_detector_step(fb_detector *detector, const fb_reading *reading) {

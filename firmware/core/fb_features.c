@@ -47,7 +47,8 @@ static range span(const int16_t *values, int count) {
         low = lesser(low, values[index]);
         high = greater(high, values[index]);
     }
-    return (range){(int16_t)low, (int16_t)high};
+    range found = {(int16_t)low, (int16_t)high};
+    return found;
 }
 
 /* Keeps a reading. A missing one repeats the last until the sensor counts as dead. */
@@ -125,7 +126,8 @@ static void track_co(fb_features *state) {
     int16_t level = (int16_t)lesser(now, state->co_history[FB_HISTORY_SLOTS - 1]);
     state->level[FB_INPUT_CO] = level;
     if (!state->raised) {
-        state->co_baseline = drift(state->co_baseline, (range){level, now}, FB_CO_DRIFT_LIMIT);
+        range window = {level, now};
+        state->co_baseline = drift(state->co_baseline, window, FB_CO_DRIFT_LIMIT);
     }
 }
 
@@ -172,4 +174,13 @@ void fb_features_update(fb_features *state, const fb_reading *reading) {
     if (state->confirmed[FB_FEATURE_CO] >= FB_RAISED_CO) {
         state->raised |= FB_CO_BIT;
     }
+}
+
+bool fb_features_smoky(const fb_features *state) {
+    bool lasting = state->confirmed[FB_FEATURE_SMOKE_MEAN] >= FB_SOME_LASTING_SMOKE;
+    return state->confirmed[FB_FEATURE_SMOKE] >= (lasting ? FB_SOME_LASTING_SMOKE : FB_SOME_SMOKE);
+}
+
+bool fb_features_smoke_or_heat(const fb_features *state) {
+    return fb_features_smoky(state) || (state->raised & FB_TEMPERATURE_BIT);
 }

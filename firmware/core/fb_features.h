@@ -45,11 +45,11 @@ static inline bool fb_features_warming(const fb_features *state) {
     return state->confirmed[FB_FEATURE_HEAT] >= FB_SOME_HEAT;
 }
 
+/* Whether there is confirmed smoke. Less of it counts when it has lasted. */
+bool fb_features_smoky(const fb_features *state);
+
 /* Whether there is confirmed smoke or heat, without which nothing is a fire. */
-static inline bool fb_features_smoke_or_heat(const fb_features *state) {
-    return state->confirmed[FB_FEATURE_SMOKE] >= FB_SOME_SMOKE ||
-           (state->raised & FB_TEMPERATURE_BIT);
-}
+bool fb_features_smoke_or_heat(const fb_features *state);
 
 #ifdef __cplusplus
 }

@@ -4,9 +4,8 @@ import numpy as np
 
 from trainer import rules
 from trainer.reference.classifier import NF, OF
-from trainer.reference.features import CO, SMOKE, TEMPERATURE, smoke_or_heat
+from trainer.reference.features import CO, SMOKE, TEMPERATURE, smoke_or_heat, smoky
 from trainer.reference.jit import Record, compilable
-from trainer.rules import Feature
 from trainer.units import ALARMS
 
 NONE, FIRE, CO_ALARM, FAULT = range(len(ALARMS))
@@ -68,7 +67,7 @@ def update(state: Record, features: Record, fire_class: int, convinced: bool, fl
         state.hush_ticks = state.witnesses = 0
     if fire or state.fire_ticks > 0:
         state.witnesses |= tripped | features.raised
-        if features.confirmed[Feature.SMOKE] >= rules.SOME_SMOKE:
+        if smoky(features):
             state.witnesses |= rules.SMOKE_BIT
         if fire or state.lingering or state.witnesses & features.blind:
             state.fire_ticks = rules.FIRE_CLEAR_TICKS

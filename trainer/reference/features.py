@@ -191,7 +191,14 @@ def warming(state: Record) -> bool:
 
 
 @compilable
+def smoky(state: Record) -> bool:
+    """Whether there is confirmed smoke. Less of it counts when it has lasted."""
+    lasting = state.confirmed[Feature.SMOKE_MEAN] >= rules.SOME_LASTING_SMOKE
+    least = rules.SOME_LASTING_SMOKE if lasting else rules.SOME_SMOKE
+    return bool(state.confirmed[Feature.SMOKE] >= least)
+
+
+@compilable
 def smoke_or_heat(state: Record) -> bool:
     """Whether there is confirmed smoke or heat, without which nothing is a fire."""
-    smoke: bool = state.confirmed[Feature.SMOKE] >= rules.SOME_SMOKE
-    return smoke or state.raised & rules.TEMPERATURE_BIT != 0
+    return smoky(state) or state.raised & rules.TEMPERATURE_BIT != 0
