@@ -12,6 +12,7 @@ from firebayes.commands import (
     demo,
     doctor,
     emulate,
+    evaluate,
     flash,
     generate,
     init,
@@ -30,6 +31,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(demo.demo)
+app.command()(evaluate.evaluate)
 app.command()(classify.classify)
 app.command()(generate.generate)
 app.command()(build.build)

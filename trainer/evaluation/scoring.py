@@ -81,12 +81,13 @@ def lead_s(alarm_s: float | None, other_s: float | None) -> float | None:
 
 
 def spread(values: Iterable[float | None]) -> dict[str, float | None]:
-    """The count, mean and median of the values that exist."""
+    """The count, mean, median and largest of the values that exist."""
     present = [value for value in values if value is not None]
     return {
         "count": len(present),
         "mean": float(np.mean(present)) if present else None,
         "median": float(np.median(present)) if present else None,
+        "max": max(present, default=None),
     }
 
 

@@ -1,0 +1,44 @@
+"""The shipped model has seen these fires; `firebayes evaluate` gives the held-out figures."""
+
+import pytest
+
+from trainer.evaluation import scoring
+from trainer.evaluation.nuisances import STEPS_S
+from trainer.model import load_model
+from trainer.reference.detector import classify
+from trainer.scenarios import EVALUATION_SEED, FIRES, NUISANCES, simulate
+from trainer.views import board_view, with_clean_air_first
+
+MODEL = load_model()
+
+
+def alarm(log):
+    return classify(MODEL, log).alarm
+
+
+@pytest.mark.parametrize("on_board", [False, True])
+@pytest.mark.parametrize("clean_air_s", [0, 3600])
+def test_it_alarms_early_on_every_nist_fire(nist, on_board, clean_air_s):
+    logs = [with_clean_air_first(recording.log, clean_air_s) for recording in nist]
+    logs = [*map(board_view, logs)] if on_board else logs
+    found = scoring.alarm_figures(nist, [scoring.outcome(log, alarm(log)) for log in logs])
+    assert found["missed"] == []
+    assert len(found["false_alarms"]) <= 1
+    assert found["lead_on_photoelectric_s"]["smoldering"]["mean"] >= 900
+    assert found["lead_on_photoelectric_s"]["flaming"]["median"] >= 20
+
+
+@pytest.mark.parametrize("step_s", STEPS_S)
+@pytest.mark.parametrize("source", NUISANCES)
+def test_it_stays_quiet_in_100_draws_of_each_nuisance(source, step_s):
+    seeds = range(EVALUATION_SEED, EVALUATION_SEED + 100)
+    assert scoring.nuisance_alarms(alarm, source, seeds, step_s) == []
+
+
+@pytest.mark.parametrize("name", FIRES)
+def test_it_alarms_on_simulated_fires(name):
+    for seed in range(EVALUATION_SEED, EVALUATION_SEED + 20):
+        log = board_view(simulate(name, seed))
+        found = scoring.outcome(log, alarm(log))
+        assert found.alarm_s is not None
+        assert not found.false_alarm

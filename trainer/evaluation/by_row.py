@@ -1,0 +1,73 @@
+"""The paper's own protocol: a random 60/40 split by row.
+
+Neighbouring rows of one fire stand on both sides, so it flatters every method.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from trainer.evaluation import scoring
+from trainer.evaluation.dataset import Dataset
+from trainer.labels import OF, SF
+from trainer.log import Log
+from trainer.model import METHODS
+from trainer.reference.detector import classify
+from trainer.training import train
+from trainer.units import UNLABELLED
+
+TRAINING_SHARE = 0.6
+FIRE_STATES = {"OF": [OF], "SF": [SF], "total fire": [SF, OF]}
+
+Run = dict[tuple[str, str], scoring.Confusion]
+"""By method and view."""
+
+
+def split(logs: Sequence[Log], seed: int) -> tuple[list[Log], list[Log]]:
+    """Two copies of the logs that share out the labels: one to train on, one to score."""
+    labels = np.concatenate([log.label for log in logs])
+    training = np.zeros(len(labels), bool)
+    for label in np.unique(labels[labels != UNLABELLED]):
+        rows = np.random.default_rng(seed).permutation(np.flatnonzero(labels == label))
+        training[rows[: round(TRAINING_SHARE * len(rows))]] = True
+    parts = np.split(training, np.cumsum([len(log) for log in logs])[:-1])
+
+    def side(wanted: bool) -> list[Log]:
+        return [
+            replace(log, label=np.where(part == wanted, log.label, UNLABELLED))
+            for log, part in zip(logs, parts, strict=True)
+        ]
+
+    return side(True), side(False)
+
+
+def score_run(dataset: Dataset, seed: int) -> Run:
+    """Train every method on one split, and score it on the other rows."""
+    training, scored = split([recording.log for recording in dataset.recordings], seed)
+    models = [train([*training, *dataset.always_trained_on], method) for method in METHODS]
+    return {
+        (model.method, name): np.sum(
+            [scoring.confusion(log.label, classify(model, view(log)).fire_class) for log in scored],
+            axis=0,
+        )
+        for model in models
+        for name, view in dataset.views.items()
+    }
+
+
+def figures(runs: Sequence[Run]) -> dict[str, Any]:
+    """By method and view: each run's accuracy, and the other measures over all runs together."""
+    found: dict[str, Any] = {}
+    for method, view in runs[0]:
+        counts = np.sum([run[method, view] for run in runs], axis=0)
+        found.setdefault(method, {})[view] = {
+            "runs": [scoring.accuracy(run[method, view]) for run in runs],
+            "accuracy": scoring.accuracy(counts),
+            **{
+                state: scoring.precision_recall_f(counts, classes)
+                for state, classes in FIRE_STATES.items()
+            },
+        }
+    return found

@@ -1,0 +1,33 @@
+"""Scikit-learn's classifiers, on the detector's own features."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
+
+from trainer.evaluation.dataset import View
+from trainer.log import Log
+from trainer.reference.detector import features
+from trainer.units import UNLABELLED
+
+PEERS: dict[str, Callable[[], Any]] = {
+    "gaussian_nb": GaussianNB,
+    "forest": partial(RandomForestClassifier, n_estimators=10, max_depth=8, random_state=0),
+    "boosting": partial(
+        HistGradientBoostingClassifier, max_iter=50, early_stopping=False, random_state=0
+    ),
+}
+
+
+def labelled_features(
+    logs: Sequence[Log], views: Iterable[View]
+) -> tuple[NDArray[np.int16], NDArray[np.int8]]:
+    """The features and the label of every labelled row, in each view."""
+    viewed = [view(log) for view in views for log in logs]
+    rows = np.concatenate([features(log) for log in viewed])
+    labels = np.concatenate([log.label for log in viewed])
+    return rows[labels != UNLABELLED], labels[labels != UNLABELLED]

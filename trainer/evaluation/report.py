@@ -1,0 +1,115 @@
+"""The evaluation as one HTML page: its tables, and charts of what lies behind them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from trainer.evaluation import tables
+from trainer.evaluation.study import Evaluation, Figures
+from trainer.evaluation.timeline import CLASS_COLOURS, draw_timelines
+from trainer.model import Model, Table
+from trainer.report.page import Chart, write_page
+from trainer.report.table import Table as TextTable
+from trainer.rules import input_of
+from trainer.units import CLASSES, INPUTS, SCORE_PER_NAT
+
+_UNITS = ("°C", "%/m", "ppm")
+_CURVES_PER_ROW = 4
+
+
+def write_report(evaluation: Evaluation, path: Path) -> None:
+    """Write the page."""
+    figures = evaluation.figures
+    parts: dict[str, list[TextTable | Chart]] = {
+        heading: [*found] for heading, found in tables.sections(figures).items()
+    }
+    parts["Accuracy"] += _confusion_charts(figures)
+    if tests := figures.get("orthogonal_tests"):
+        note = "Mean accuracy on the training rows at each level. The ring marks the best."
+        draw = partial(_draw_orthogonal_tests, tests)
+        parts["The paper's protocol"].append(Chart("The orthogonal tests", draw, note))
+    parts["Learned tables"] = [*map(_curves_chart, evaluation.models)]
+    parts["Timelines"] = [*_timeline_charts(evaluation)]
+    write_page(path, "firebayes evaluation", tables.introduction(figures), parts)
+
+
+def _confusion_charts(figures: Figures) -> Iterator[Chart]:
+    for view in figures["views"]:
+        counts = {
+            name: np.array(found[view]["confusion"])
+            for name, found in figures["contenders"].items()
+            if name in (figures["method"], "dwcnb", "forest", "boosting")
+        }
+        yield Chart(
+            f"Confusion matrices, {view} view",
+            partial(_draw_confusions, counts),
+            "Counts of rows, shaded by their share of the label.",
+            height_in=2.6,
+        )
+
+
+def _draw_confusions(counts: Figures, figure: Figure) -> None:
+    for index, (name, matrix) in enumerate(counts.items()):
+        axes = figure.add_subplot(1, 4, index + 1, title=name, xlabel="answer", ylabel="label")
+        share = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
+        axes.imshow(share, cmap="Blues", vmin=0, vmax=1)
+        axes.set_xticks(range(len(CLASSES)), CLASSES)
+        axes.set_yticks(range(len(CLASSES)), CLASSES)
+        for (row, column), count in np.ndenumerate(matrix):
+            colour = "white" if share[row, column] > 0.6 else "black"
+            axes.text(column, row, str(count), ha="center", va="center", color=colour)
+
+
+def _draw_orthogonal_tests(tests: Sequence[Figures], figure: Figure) -> None:
+    for axes, test in zip(figure.subplots(1, len(tests)), tests, strict=True):
+        for factor, levels, means, best in zip(
+            test["factors"], test["levels"], test["means"], test["best"], strict=True
+        ):
+            axes.plot(levels, means, ".-", color=CLASS_COLOURS[factor], label=f"ξ {factor}")
+            axes.plot(best, max(means), "o", color=CLASS_COLOURS[factor], mfc="none", ms=10)
+        axes.set(title=test["name"], xlabel="level", ylabel="accuracy, %")
+        axes.legend()
+
+
+def _curves_chart(model: Model) -> Chart:
+    rows = math.ceil(len(model.tables) / _CURVES_PER_ROW)
+
+    def draw(figure: Figure) -> None:
+        for index, table in enumerate(model.tables):
+            _draw_curve(table, figure.add_subplot(rows, _CURVES_PER_ROW, index + 1))
+        figure.axes[0].legend()
+
+    sf, of = (score / SCORE_PER_NAT for score in model.bias)
+    note = (
+        "What each feature adds to the scores of SF and OF against NF, in nat. The end bins "
+        f"reach outwards. The biases are {sf:.1f} and {of:.1f}."
+    )
+    return Chart(f"{model.method}, model {model.hash}", draw, note, height_in=2.2 * rows)
+
+
+def _draw_curve(table: Table, axes: Axes) -> None:
+    sensor = input_of(table.column)
+    edges = table.origin + np.arange(len(table.sf) + 1) * 2**table.shift / table.multiplier
+    for name, entries in (("SF", table.sf), ("OF", table.of)):
+        scores = np.array(entries) / SCORE_PER_NAT
+        style = {"color": CLASS_COLOURS[name], "label": name, "linewidth": 1.5}
+        axes.stairs(scores, edges / INPUTS[sensor].scale, baseline=None, **style)
+    axes.axhline(0, color="0.8", linewidth=0.8, zorder=0)
+    axes.set_xlabel(f"{table.feature.replace('_', ' ')}, {_UNITS[sensor]}")
+
+
+def _timeline_charts(evaluation: Evaluation) -> Iterator[Chart]:
+    view_name, view = list(evaluation.dataset.views.items())[-1]
+    for fire in evaluation.figures["fires"]:
+        stations = [each for each in evaluation.dataset.recordings if each.fire == fire]
+        model = evaluation.scored_by[stations[0].log.name]
+        about = stations[0].kind.replace("_", " ")
+        if stations[0].description:
+            about += f' (NIST: "{stations[0].description}")'
+        draw = partial(draw_timelines, stations, view, model)
+        yield Chart(f"{fire}: {about}", draw, f"The {view_name} view.", height_in=4)
