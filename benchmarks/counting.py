@@ -1,0 +1,161 @@
+"""Builds contenders for a bare Cortex-M3, and counts their instructions in Renode."""
+
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from elftools.elf.elffile import ELFFile
+from numpy.typing import NDArray
+
+from codegen.compiler import find_compiler
+from hil.emulator import Execute, renode
+from trainer.errors import CheckFailed
+
+HARNESS = Path(__file__).parent / "c"
+CONTENDERS = HARNESS / "contenders"
+FIRMWARE = Path(__file__).parent.parent / "firmware"
+FLAGS = ("-mcpu=cortex-m3", "-mthumb", "-std=c11", "-ffreestanding", "-nostdlib")
+_SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
+_ADDRESSES = {"bench_input": 0x20400000, "bench_output": 0x20100000, "bench_counter": 0x40000000}
+_LONGEST_RUN_S = 100
+"""In virtual time, which costs nothing once the harness sleeps."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """C that provides contender.h, the rows that it is fed, and the host's answers to them."""
+
+    name: str
+    sources: Mapping[str, str]
+    rows: NDArray[Any]
+    expected: NDArray[np.integer[Any]]
+    files: Sequence[Path] = ()
+    include: Sequence[Path] = ()
+
+    def thinned(self, count: int) -> "Program":
+        """The same program on about `count` evenly spaced rows."""
+        step = max(1, len(self.rows) // count)
+        return replace(self, rows=self.rows[::step], expected=self.expected[::step])
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A program, and what the benchmark's table says about it."""
+
+    program: Program
+    settings: str
+    accuracy: float | None = None
+    balanced_accuracy: float | None = None
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Instructions per row, as mean and worst. RAM is static data plus the deepest stack seen."""
+
+    instructions: float
+    worst_instructions: int
+    flash_bytes: int
+    ram_bytes: int
+
+
+_IDLE = Program(
+    "a bare return",
+    {"idle.c": '__attribute__((naked)) void contender_answer(void) { __asm__("bx lr"); }'},
+    np.zeros((1, 1), np.int32),
+    np.array([_ADDRESSES["bench_input"] + 8]),
+)
+
+
+def measure(programs: Sequence[Program], optimise: str = "-O2") -> dict[str, Cost]:
+    """Each program's cost, less the harness's own. Fails if an answer differs from the host's."""
+    everything = [_IDLE, *programs]
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [Path(scratch, str(index)) for index in range(len(everything))]
+        sizes = [_build(*pair, optimise) for pair in zip(everything, folders, strict=True)]
+        with renode() as execute:
+            counts = [_run(execute, *pair) for pair in zip(everything, folders, strict=True)]
+    (idle_flash, idle_ram), (idle_instructions, _) = sizes[0], counts[0]
+    # The idle contender's one instruction, of two bytes, is not the harness's.
+    overhead = int(idle_instructions[0]) - 1
+    return {
+        program.name: Cost(
+            round(float(instructions.mean()) - overhead, 1),
+            int(instructions.max()) - overhead,
+            flash - idle_flash + 2,
+            ram - idle_ram + stack,
+        )
+        for program, (flash, ram), (instructions, stack) in zip(
+            programs, sizes[1:], counts[1:], strict=True
+        )
+    }
+
+
+def flash_bytes(program: Program, optimise: str = "-O2") -> int:
+    """The flash that `measure` would report, without running anything."""
+    with tempfile.TemporaryDirectory() as scratch:
+        idle, own = (_build(p, Path(scratch, p.name), optimise)[0] for p in (_IDLE, program))
+    return own - idle + 2
+
+
+def compiler_version() -> str:
+    """The first line that the compiler prints about itself."""
+    return subprocess.check_output([find_compiler(), "--version"], text=True).splitlines()[0]
+
+
+def _build(program: Program, folder: Path, optimise: str) -> tuple[int, int]:
+    """The image's flash and static RAM."""
+    folder.mkdir()
+    for name, text in program.sources.items():
+        (folder / name).write_text(text)
+    command: list[str | Path] = [
+        find_compiler(),
+        *FLAGS,
+        *_SECTIONS,
+        optimise,
+        *(f"-I{path}" for path in (folder, HARNESS, HARNESS / "libc", *program.include)),
+        *(f"-Wl,--defsym={name}={address:#x}" for name, address in _ADDRESSES.items()),
+        *("-T", HARNESS / "harness.ld", "-o", "image.elf"),
+        *(HARNESS / "harness.c", HARNESS / "libc" / "string.c"),
+        *program.files,
+        *(name for name in program.sources if name.endswith(".c")),
+        "-lgcc",
+    ]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if result.returncode:
+        raise CheckFailed(f"{program.name} does not build:\n{result.stderr[-3000:]}")
+    with (folder / "image.elf").open("rb") as file:
+        sizes = {section.name: section.data_size for section in ELFFile(file).iter_sections()}
+    data = sizes.get(".data", 0)
+    return sizes[".text"] + data, data + sizes.get(".bss", 0)
+
+
+def _run(execute: Execute, program: Program, folder: Path) -> tuple[NDArray[np.int32], int]:
+    """Each row's instructions, and the deepest stack."""
+    header = np.array([len(program.rows), program.rows[:1].nbytes], "<u4")
+    (folder / "input").write_bytes(header.tobytes() + program.rows.tobytes())
+    output = (
+        f"monitor.Machine.SystemBus.ReadBytes({_ADDRESSES['bench_output']}, {8 + 8 * header[0]})"
+    )
+    for command in (
+        "mach create",
+        f'machine LoadPlatformDescription "{HARNESS / "harness.repl"}"',
+        f'sysbus LoadELF "{folder / "image.elf"}"',
+        f'sysbus LoadBinary "{folder / "input"}" {_ADDRESSES["bench_input"]}',
+        'emulation SetGlobalQuantum "1"',
+        "emulation SetGlobalAdvanceImmediately true",
+        f'emulation RunFor "{_LONGEST_RUN_S}"',
+        f"python \"from System.IO import File; File.WriteAllBytes('{folder}/output', {output})\"",
+        "Clear",
+    ):
+        execute(command)
+    words = np.fromfile(folder / "output", "<i4").reshape(-1, 2)
+    (done, stack_bytes), (answers, instructions) = words[0], words[1:].T
+    if not done:
+        raise CheckFailed(f"{program.name} did not finish in Renode")
+    if wrong := int((answers != program.expected).sum()):
+        raise CheckFailed(f"{program.name}: {wrong} of {len(answers)} answers differ from the host")
+    return instructions, int(stack_bytes)

@@ -1,0 +1,129 @@
+"""The contenders that classify a fire, all on the detector's features of NIST's rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
+
+from benchmarks import peers
+from benchmarks.counting import CONTENDERS, FIRMWARE, Entry, Program
+from benchmarks.peers import Classes, Rows
+from codegen.tables import model_sources
+from trainer.evaluation import scoring
+from trainer.evaluation.dataset import Dataset, Fold
+from trainer.evaluation.peers import PEERS, labelled_features
+from trainer.log import Log
+from trainer.model import METHODS, Model, load_model
+from trainer.reference import classifier
+from trainer.reference.detector import classify
+from trainer.report.progress import run_jobs
+from trainer.training import train
+from trainer.units import DEFAULT_CEILING_C, TEMPERATURE
+
+_CORE = FIRMWARE / "core"
+_FOREST = "10 trees of depth 8"
+_BAYES = "GaussianNB"
+_SINGLE_TREES = {
+    f"1 tree of {leaves} leaves": partial(
+        DecisionTreeClassifier, max_leaf_nodes=leaves, random_state=0
+    )
+    for leaves in (3, 4, 6, 8, 12, 16, 24, 32, 64)
+}
+_TREES: dict[str, Callable[[], Any]] = {
+    **_SINGLE_TREES,
+    **{
+        f"{trees} trees of depth {depth}": partial(
+            RandomForestClassifier, trees, max_depth=depth, random_state=0
+        )
+        for trees, depth in ((3, 4), (3, 6), (5, 6), (10, 4), (10, 6), (5, 8))
+    },
+    _FOREST: PEERS["forest"],
+}
+
+
+def our_classifier(name: str, model: Model, rows: Rows) -> Program:
+    """From unbinned features to class, with clamping and binning."""
+    tables = classifier.tables_of(model)
+    expected = [classifier.best_class(*classifier.scores(tables, row)) for row in rows]
+    files = [CONTENDERS / "classifier.c", _CORE / "fb_classifier.c"]
+    return Program(name, model_sources(model), rows, np.array(expected), files, [_CORE])
+
+
+def our_detector(model: Model, logs: Sequence[Log]) -> Program:
+    """From readings to class and alarm. The step that takes in each row is counted."""
+    rows, expected = [], []
+    for log in logs:
+        ceiling = (np.arange(len(log)) == 0) * DEFAULT_CEILING_C * TEMPERATURE.scale
+        rows.append(np.c_[log.readings(), log.ticks(), ceiling].astype(np.int16))
+        answers = classify(model, log)
+        expected.append(answers.fire_class | answers.alarm.astype(np.int32) << 8)
+    parts = (_CORE / f"fb_{part}.c" for part in ("detector", "features", "classifier", "alarm"))
+    files = [CONTENDERS / "detector.c", *parts]
+    return Program(
+        "firebayes_step",
+        model_sources(model),
+        np.vstack(rows),
+        np.concatenate(expected),
+        files,
+        [_CORE],
+    )
+
+
+def detector_entry(dataset: Dataset) -> Entry:
+    """The shipped model on every row of the board view."""
+    logs = [dataset.views["board"](recording.log) for recording in dataset.recordings]
+    return Entry(our_detector(load_model(), logs), "features, classifier and alarm")
+
+
+def classifier_entries(dataset: Dataset) -> list[Entry]:
+    """Trained on all fires and fed the rows of both views. Accuracy has each fire held out."""
+    jobs = [partial(_held_out, dataset, fold) for fold in dataset.folds()]
+    folds = run_jobs("Scoring the contenders on held-out fires", jobs)
+    counts = {name: np.sum([fold[name] for fold in folds], axis=0) for name in folds[0]}
+    right = {name: found.trace() for name, found in counts.items()}
+    logs = dataset.fold().training
+    rows, labels = labelled_features(logs, dataset.views.values())
+
+    def entry(program: Program, name: str) -> Entry:
+        found = counts[name]
+        return Entry(program, name, scoring.accuracy(found), scoring.balanced_accuracy(found))
+
+    default, *others = METHODS
+    entries = [entry(our_classifier("firebayes", load_model(), rows), default)]
+    entries += [entry(our_classifier(f"firebayes_{m}", train(logs, m), rows), m) for m in others]
+
+    trees = {name: make().fit(rows, labels) for name, make in _TREES.items()}
+    bayes = GaussianNB().fit(rows, labels)
+    entries += [
+        entry(peers.emlearn_trees("emlearn_forest", trees[_FOREST], rows), _FOREST),
+        entry(peers.emlearn_bayes("emlearn_bayes", bayes, rows), _BAYES),
+    ]
+    # Choosing these on the held-out figures favours the peers.
+    if matching := [name for name in trees if right[name] >= right[default]]:
+        name = min(matching, key=lambda each: _nodes(trees[each]))
+        entries.append(entry(peers.emlearn_trees("emlearn_matching", trees[name], rows), name))
+    else:
+        name = max(trees, key=right.__getitem__)
+        entries.append(entry(peers.emlearn_trees("emlearn_closest", trees[name], rows), name))
+    name = max(_SINGLE_TREES, key=right.__getitem__)
+    return [*entries, entry(peers.m2cgen_model("m2cgen_tree", trees[name], rows), name)]
+
+
+def _nodes(trees: Any) -> int:
+    return sum(tree.tree_.node_count for tree in getattr(trees, "estimators_", [trees]))
+
+
+def _held_out(dataset: Dataset, fold: Fold) -> Mapping[str, scoring.Confusion]:
+    known = labelled_features(fold.training, dataset.views.values())
+    logs = [recording.log for recording in fold.held_out]
+    rows, labels = labelled_features(logs, dataset.views.values())
+    answers: dict[str, Classes] = {
+        _BAYES: peers.emlearn_bayes(_BAYES, GaussianNB().fit(*known), rows).expected,
+        **{name: peers.majority(make().fit(*known), rows) for name, make in _TREES.items()},
+        **{m: our_classifier(m, train(fold.training, m), rows).expected for m in METHODS},
+    }
+    return {name: scoring.confusion(labels, found) for name, found in answers.items()}

@@ -1,0 +1,138 @@
+"""`python -m benchmarks.mcu`: instructions, flash and RAM on a Cortex-M3, beside the peers."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from benchmarks import fire, material
+from benchmarks.counting import FLAGS, Entry, compiler_version, measure
+from trainer.errors import FirebayesError
+from trainer.evaluation.dataset import nist_dataset
+from trainer.files import write_whole
+from trainer.report.table import Table, number, print_tables
+
+CLOCK_HZ = 32e6
+CYCLES_PER_INSTRUCTION = 2
+
+_TITLES = {
+    "classifiers": "From features to class, on NIST's fires",
+    "detector": "From readings to alarm, one 2 s step",
+    "material": "Naming a material",
+}
+_RATIOS = (
+    ("classifiers", "firebayes", "emlearn_forest", "instructions"),
+    ("classifiers", "firebayes", "emlearn_forest", "flash_bytes"),
+    ("classifiers", "firebayes", "emlearn_bayes", "instructions"),
+    ("material", "firebayes_material", "float_pnn", "instructions"),
+    ("material", "firebayes_paper_shape", "float_pnn_paper_shape", "instructions"),
+)
+
+Results = dict[str, dict[str, dict[str, Any]]]
+
+
+def main(
+    smellnet: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="FIREBAYES_SMELLNET",
+            file_okay=False,
+            exists=True,
+            help="SmellNet's data folder, with offline_training and offline_testing.",
+        ),
+    ] = None,
+    output: Annotated[Path, typer.Option(help="The JSON file.")] = Path("build/bench.json"),
+) -> None:
+    """Build each contender with the same compiler and flags, and count it in Renode."""
+    dataset = nist_dataset()
+    groups = {
+        "classifiers": fire.classifier_entries(dataset),
+        "detector": [fire.detector_entry(dataset)],
+        "material": material.paper_shape_entries(),
+    }
+    if smellnet:
+        typer.echo("Training the material contenders", err=True)
+        groups["material"] += material.smellnet_entries(smellnet)
+    else:
+        typer.echo("Skipping the contenders on SmellNet: set FIREBAYES_SMELLNET", err=True)
+    results = _measure(groups)
+    setting = {"compiler": compiler_version(), "flags": " ".join([*FLAGS, "-O2"])}
+    write_whole(output, json.dumps(setting | results, indent=2) + "\n")
+    print_tables([*(_table(group, found) for group, found in results.items()), _ratios(results)])
+    print(f"{setting['compiler']}; {setting['flags']}. The firmware itself is built with -Os.")
+
+
+def _measure(groups: Mapping[str, Sequence[Entry]]) -> Results:
+    programs = [entry.program for entries in groups.values() for entry in entries]
+    typer.echo(f"Counting {len(programs)} programs in Renode", err=True)
+    fast, small = measure(programs, "-O2"), measure(programs, "-Os")
+    return {
+        group: {
+            entry.program.name: {
+                **asdict(fast[entry.program.name]),
+                "accuracy": entry.accuracy,
+                "balanced_accuracy": entry.balanced_accuracy,
+                "settings": entry.settings,
+                "rows": len(entry.program.rows),
+                "with_Os": asdict(small[entry.program.name]),
+            }
+            for entry in entries
+        }
+        for group, entries in groups.items()
+    }
+
+
+def _table(group: str, results: Mapping[str, Mapping[str, Any]]) -> Table:
+    def cost(found: Mapping[str, Any]) -> list[str]:
+        return [number(found[key]) for key in ("instructions", "worst_instructions", "flash_bytes")]
+
+    rows = [
+        [
+            name,
+            found["settings"],
+            *cost(found),
+            number(found["ram_bytes"]),
+            *cost(found["with_Os"]),
+            number(found["accuracy"], 2),
+            number(found["balanced_accuracy"], 2),
+        ]
+        for name, found in results.items()
+    ]
+    costs = ["mean", "worst", "flash"]
+    header = ["contender", "settings", *costs, "RAM", *(f"-Os\n{name}" for name in costs)]
+    note = "Instructions per row, bytes, and held-out accuracy in %."
+    if shape := results.get("firebayes_paper_shape"):
+        cycles = shape["with_Os"]["worst_instructions"] * CYCLES_PER_INSTRUCTION
+        note += (
+            f" At 32 MHz and {CYCLES_PER_INSTRUCTION} cycles an instruction, the paper's shape "
+            f"answers within {1000 * cycles / CLOCK_HZ:.1f} ms (-Os)."
+        )
+    return Table(_TITLES[group], [*header, "accuracy", "balanced"], rows, note, text_columns=2)
+
+
+def _ratios(results: Results) -> Table:
+    def ratios(ours: Mapping[str, Any], peer: Mapping[str, Any], key: str) -> list[str]:
+        return [
+            number(p[key] / o[key], 1)
+            for o, p in ((ours, peer), (ours["with_Os"], peer["with_Os"]))
+        ]
+
+    rows = [
+        [peer, ours, key.removesuffix("_bytes"), *ratios(found[ours], found[peer], key)]
+        for group, ours, peer, key in _RATIOS
+        if ours in (found := results[group])
+    ]
+    header = ["peer", "over ours", "in", "-O2", "-Os"]
+    return Table("How many times more the peers take", header, rows, text_columns=3)
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(main)
+    except FirebayesError as error:
+        print(f"benchmarks.mcu: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+from benchmarks import fire, material, peers
+from benchmarks.counting import Cost, Program, measure
+from trainer.errors import CheckFailed
+from trainer.evaluation.dataset import unchanged
+from trainer.evaluation.peers import PEERS, labelled_features
+from trainer.model import load_model
+from trainer.rules import FEATURES
+from trainer.scenarios import FIRES, simulate
+from trainer.training import train
+
+LOOP = """__attribute__((naked)) void contender_answer(void) {
+    __asm__("push {r4, r5}; ldr r0, [r0]; mov r1, r0; 1: subs r1, #1; bne 1b; pop {r4, r5}; bx lr");
+}"""
+TURNS = np.array([1, 2, 6], np.int32)
+KNOWN = Program("known", {"loop.c": LOOP}, TURNS, TURNS)
+
+
+@pytest.fixture(scope="module")
+def costs():
+    """One run of Renode, in which every answer has equalled the host's."""
+    logs = [simulate(name, 0, 10) for name in FIRES]
+    rows, labels = labelled_features(logs, [unchanged])
+    rng = np.random.default_rng(0)
+    edges = rng.choice([-32768, -1, 0, 1, 32767], (200, FEATURES))
+    wild = np.vstack([rows, edges, rng.integers(-32768, 32768, (200, FEATURES))]).astype(np.int16)
+    forest = PEERS["forest"]().fit(rows, labels)
+    programs = [
+        KNOWN,
+        fire.our_classifier("tuned", load_model(), wild),
+        fire.our_classifier("dwcnb", train(logs, "dwcnb"), wild),
+        fire.our_detector(load_model(), logs),
+        peers.emlearn_trees("forest", forest, wild),
+        peers.emlearn_bayes("bayes", GaussianNB().fit(rows, labels), rows),
+        peers.m2cgen_model("m2cgen", forest.estimators_[0], rows),
+        *(entry.program for entry in material.paper_shape_entries()),
+    ]
+    return measure(programs, "-Os")
+
+
+def test_a_program_of_known_length_is_counted_exactly(costs):
+    assert costs["known"] == Cost(5 + 2 * 3, 5 + 2 * 6, flash_bytes=7 * 2, ram_bytes=8)
+
+
+@pytest.mark.parametrize("method", ["tuned", "dwcnb"])
+def test_the_classifier_takes_at_most_90_instructions(costs, method):
+    assert costs[method].worst_instructions <= 90
+
+
+def test_the_papers_material_shape_answers_within_20_ms(costs):
+    ours = costs["firebayes_paper_shape"].worst_instructions
+    assert ours * 2 / 32e6 <= 0.020
+    assert ours * 5 <= costs["float_pnn_paper_shape"].instructions
+
+
+def test_an_answer_that_differs_from_the_hosts_fails():
+    with pytest.raises(CheckFailed, match="1 of 3 answers differ"):
+        measure([replace(KNOWN, expected=np.array([1, 2, 7]))])
