@@ -19,6 +19,7 @@ from firebayes.commands import (
     material,
     monitor,
     record,
+    train,
     verify,
 )
 from trainer.errors import FirebayesError
@@ -31,6 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(demo.demo)
+app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(classify.classify)
 app.command()(generate.generate)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from trainer import labels, scenarios, views
-from trainer.labels import NF, OF, SF
+from trainer.labels import NF
 from trainer.log import Log
 from trainer.reference.detector import Trace, trace
 from trainer.units import CLASSES, TICK_S, UNLABELLED
@@ -20,22 +20,23 @@ from trainer.units import CLASSES, TICK_S, UNLABELLED
 _MOST_LOG_WEIGHT = 15_000
 """However long the logs are, the simulated rows keep a say."""
 
-_ONSET_WEIGHT = {SF: 1.0, OF: 0.1}
 _NUISANCE_WEIGHT = 20
 _QUIET_WEIGHT = 300
 _HAZE_WEIGHT = 200
 _FIRE_WEIGHT = 20
 
-_NUISANCE_GAIN = 1.15
 _NUISANCE_DRAWS = {
-    "lighter": 16,
-    "dust": 16,
-    "cigarette": 16,
-    "cooking": 8,
-    "heating": 4,
-    "co_background": 2,
+    "lighter": (16, 1.25),
+    "dust": (16, 1.25),
+    "cigarette": (16, 1.25),
+    "cooking": (8, 1.25),
+    "heating": (4, 1.25),
+    "co_background": (2, 1.0),
 }
-"""Glitches and drift are left to the alarm rules, which keep them from every model."""
+"""How many draws, and how much larger they are made, so that the alarm keeps a margin.
+
+Glitches, drift and CO alone never reach the model: the alarm's rules hold them back.
+"""
 
 _FIRE_DRAWS = 3
 _COARSE_STEP_S = 10
@@ -84,8 +85,7 @@ def onset_examples(log: Log) -> Examples:
     last_clean = np.flatnonzero(log.label[:first] == NF).max(initial=-1)
     onset = slice(last_clean + 1 if last_clean >= 0 else first, first)
     rows = np.concatenate([seen.evidence[onset][seen.armed[onset]] for seen in _traces(log)])
-    label = int(log.label[first])
-    return _sharing(rows, label, _ONSET_WEIGHT.get(label, 0) * len(rows) ** 0.5)
+    return _sharing(rows, log.label[first], len(rows) ** 0.5)
 
 
 @cache
@@ -126,14 +126,13 @@ def _traces(log: Log) -> tuple[Trace, Trace]:
 
 @cache
 def _nuisances() -> tuple[Trace, ...]:
-    """Each source's draws, made larger than they come, so that the alarm keeps a margin."""
     sources = []
-    for source, draws in _NUISANCE_DRAWS.items():
+    for source, (draws, gain) in _NUISANCE_DRAWS.items():
         traces: list[Trace] = []
         for seed in range(draws):
             for step_s in (TICK_S, _COARSE_STEP_S):
-                log = views.with_mq_gain(scenarios.simulate(source, seed, step_s), _NUISANCE_GAIN)
-                traces += _traces(replace(log, temperature_c=log.temperature_c * _NUISANCE_GAIN))
+                log = views.with_mq_gain(scenarios.simulate(source, seed, step_s), gain)
+                traces += _traces(replace(log, temperature_c=log.temperature_c * gain))
         sources.append(Trace(*map(np.concatenate, zip(*traces, strict=True))))
     return tuple(sources)
 

@@ -1,6 +1,7 @@
 """Reads versioned JSON files into pydantic models, with errors that name the cause."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -46,6 +47,20 @@ def load_stored(path: Path, schema: type[Stored]) -> Stored:
         return schema.model_validate(content)
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from error
+
+
+def require_replaceable(path: Path, schema: type[BaseModel]) -> None:
+    """Refuse to save over a file of another kind, such as the log in `train -o *.csv`."""
+    name = schema.model_fields["format"].default
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the file to save, such as model.json")
+    if not path.is_file() or path.stat().st_size == 0:
+        return
+    with suppress(InputError):
+        content = _read_json(path)
+        if isinstance(content, dict) and content.get("format") == name:
+            return
+    raise InputError(f"{path} exists and is no {name} file; save under another name, or remove it")
 
 
 def _read_json(path: Path) -> object:

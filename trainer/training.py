@@ -11,6 +11,7 @@ from trainer import examples
 from trainer.bayes import WeightedNaiveBayes
 from trainer.errors import InputError
 from trainer.examples import Examples
+from trainer.labels import OF
 from trainer.log import Log
 from trainer.model import METHODS, Model
 from trainer.quantise import quantise
@@ -37,11 +38,19 @@ _TUNED_BINS = {
     Feature.HEAT_PEAK: _Bins(4, origin=7, tells_flame=True),
     Feature.SMOKE: _Bins(32),
     Feature.SMOKE_MEAN: _Bins(32),
-    Feature.SMOKE_TREND: _Bins(64, tells_flame=True),
+    Feature.SMOKE_TREND: _Bins(128, tells_flame=True),
     Feature.CO_CONFIRMED: _Bins(32),
 }
 _TUNED_FEATURES = list(_TUNED_BINS)
-_PENALTIES = (0.1, 0.03, 0.3)
+
+
+class _Settings(NamedTuple):
+    penalty: float
+    flame_cost: float
+    """How much more a row labelled OF weighs, beyond what its rarity gives it."""
+
+
+_CANDIDATES = (_Settings(0.1, 3), _Settings(0.1, 1), _Settings(0.03, 3), _Settings(0.1, 9))
 """Inner folds choose one. The first wins a tie, and serves when there are too few fires."""
 
 _INNER_FOLDS = 3
@@ -78,27 +87,29 @@ def fit_tuned(logs: Sequence[Log]) -> MonotoneTables:
     labelled = examples.labelled_examples(logs)
     onsets = [examples.onset_examples(log) for log in logs]
 
-    def fit(chosen: Sequence[int], penalty: float) -> MonotoneTables:
-        parts = [part[index] for index in chosen for part in (labelled, onsets)]
-        rows, label, weight = examples.join([examples.simulated_examples(), *parts])
+    def fit(chosen: Sequence[int], settings: _Settings) -> MonotoneTables:
+        given = examples.join(labelled[index] for index in chosen)
+        given.weight[given.label == OF] *= settings.flame_cost
+        rows, label, weight = examples.join(
+            [given, *(onsets[index] for index in chosen), examples.simulated_examples()]
+        )
         widths, origins, escalating = zip(*_TUNED_BINS.values(), strict=True)
-        tables = MonotoneTables(widths, origins, escalating, penalty=penalty)
+        tables = MonotoneTables(widths, origins, escalating, penalty=settings.penalty)
         return tables.fit(rows[:, _TUNED_FEATURES], label, weight)
 
     # NIST's logs of one fire differ in a station's letter, and must stay on one side.
     fires = [re.sub(r"_[A-Z]$", "", log.name) for log in logs]
-    errors = dict.fromkeys(_PENALTIES, 0.0)
+    errors = dict.fromkeys(_CANDIDATES, 0.0)
     if len(set(fires)) >= 2 * _INNER_FOLDS:
+        sizes = np.bincount(examples.join(labelled).label)
+        # What one wrong row takes from accuracy and balanced accuracy together.
+        costs = 1 / sizes.sum() + 1 / (len(sizes) * sizes)
         for known, unseen in GroupKFold(_INNER_FOLDS).split(fires, groups=fires):
-            scored = examples.join(labelled[index] for index in unseen)
-            for penalty in _PENALTIES:
-                errors[penalty] += _weight_of_errors(fit(known, penalty), scored)
-    return fit(range(len(logs)), min(_PENALTIES, key=lambda penalty: round(errors[penalty], 6)))
-
-
-def _weight_of_errors(fitted: MonotoneTables, scored: Examples) -> float:
-    wrong = fitted.predict(scored.rows[:, _TUNED_FEATURES]) != scored.label
-    return float(scored.weight[wrong].sum())
+            rows, label, _ = examples.join(labelled[index] for index in unseen)
+            for settings in _CANDIDATES:
+                answer = fit(known, settings).predict(rows[:, _TUNED_FEATURES])
+                errors[settings] += costs[label[answer != label]].sum()
+    return fit(range(len(logs)), min(_CANDIDATES, key=lambda settings: round(errors[settings], 9)))
 
 
 def _train_tuned(logs: Sequence[Log]) -> Model:

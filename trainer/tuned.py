@@ -77,7 +77,7 @@ class MonotoneTables(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         mass = np.zeros((len(first), len(self.classes_)))
         np.add.at(mass, (cell, truth), weights)
         reached = bins[first, :, None] >= np.arange(1, self.n_bins)
-        design = np.column_stack([np.ones(len(first)), reached.reshape(len(first), -1)])
+        design = np.column_stack([np.ones(len(first)), reached.reshape(len(first), -1) * 1.0])
 
         escalating = np.broadcast_to(self.escalating, rows.shape[1]).astype(bool)
         free = np.ones((len(self.classes_) - 1, design.shape[1]), bool)
@@ -107,7 +107,8 @@ class MonotoneTables(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[winners])
 
     def _bins(self, rows: Floats) -> NDArray[np.int16]:
-        return np.clip((rows - self.origin_) // self.width_, 0, self.n_bins - 1).astype(np.int16)
+        bins = np.clip((rows - self.origin_) // self.width_, 0, self.n_bins - 1)
+        return np.asarray(bins, np.int16)
 
     def _penalty_matrix(self, features: int) -> Floats:
         steps = np.eye(self.n_bins - 1)

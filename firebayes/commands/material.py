@@ -64,14 +64,14 @@ def train(
 ) -> None:
     """Fit a material model."""
     from trainer.material import training
-    from trainer.material.model import save_material_model
+    from trainer.material.model import MaterialModel, save_material_model
+    from trainer.stored import require_replaceable
 
+    require_replaceable(output, MaterialModel)
     options = training.Options(
         method, unknown_rate, _weights("--prior", prior), _weights("--cost", cost)
     )
     recordings = _read(folder, channels, exposure)
-    if any(output.exists() and output.samefile(folder / r.name) for r in recordings.items):
-        raise InputError(f"{output} is one of the recordings; save the model elsewhere")
     model, settings, accuracy, _ = training.train(recordings, options)
     save_material_model(model, output)
     print(

@@ -94,11 +94,12 @@ def test_channels_are_taken_in_the_order_given(cli, folder):
     ],
 )
 def test_a_bad_run_names_the_cause_and_keeps_the_model(cli, folder, tmp_path, arguments, cause):
-    (tmp_path / "model.json").write_text("old")
+    old = '{"format": "firebayes-material"}'
+    (tmp_path / "model.json").write_text(old)
     done = cli("material", "train", folder, *arguments, "-o", "model.json")
     assert done.status == 2
     assert cause in done.err
-    assert (tmp_path / "model.json").read_text() == "old"
+    assert (tmp_path / "model.json").read_text() == old
 
 
 def test_a_model_never_replaces_a_recording(cli, folder):

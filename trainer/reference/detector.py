@@ -130,7 +130,7 @@ class Detector:
             np.empty(rows, np.uint8), np.empty(rows, np.uint8), np.empty((rows, 2), np.int16)
         )
         # One memory layout, so that there is one compilation.
-        readings, ticks = np.require(readings, np.int16, "CW"), np.require(ticks, np.int64, "CW")
+        readings, ticks = np.ascontiguousarray(readings, np.int16), np.array(ticks, np.int64)
         _feed(self._state, self._tables, readings, ticks, flags, answers, trace or _empty_trace(0))
         return answers
 

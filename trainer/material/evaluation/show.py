@@ -43,8 +43,8 @@ def introduction(results: Results) -> list[str]:
         f"{results.recordings} recordings of {len(results.classes)} classes, on "
         f"{', '.join(results.channels)}. {held}",
         f"The paper's protocol splits {protocol.rows} rows 60/10/30, {protocol.repetitions} times. "
-        "Neighbouring rows of one recording then stand on both sides, so its figures are higher "
-        f"than a new recording will get. {measures} Figures are percent.",
+        "Neighbouring rows of one recording then stand on both sides, so its figures tend to be "
+        f"higher than a new recording gets. {measures} Figures are percent.",
     ]
 
 
