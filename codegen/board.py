@@ -185,8 +185,8 @@ def _sensor_constants() -> dict[str, int]:
 
 
 def _cycle_constants() -> dict[str, int]:
-    ticks = {name: value for name, value in vars(device).items() if name.endswith("_TICKS")}
-    return ticks | {"FAULT_KINDS": len(sensors.Fault), "ROWS_PER_LINE": ROWS_PER_LINE}
+    named = {name: v for name, v in vars(device).items() if name.endswith(("_TICKS", "_SHIFT"))}
+    return named | {"FAULT_KINDS": len(sensors.Fault), "ROWS_PER_LINE": ROWS_PER_LINE}
 
 
 def _wire_names(members: Iterable[Enum]) -> list[str]:

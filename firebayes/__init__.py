@@ -7,8 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from trainer.training import train as train
-
     from codegen.build import build as build
     from codegen.project import Project as Project
     from trainer.bayes import WeightedNaiveBayes as WeightedNaiveBayes
@@ -29,6 +27,7 @@ if TYPE_CHECKING:
     from trainer.reference.detector import Detector as Detector
     from trainer.reference.detector import classify as classify
     from trainer.scenarios import simulate as simulate
+    from trainer.training import train as train
     from trainer.units import ALARMS as ALARMS
     from trainer.units import CLASSES as CLASSES
 

@@ -11,10 +11,14 @@ from hil.link import REPLY_TIMEOUT_S, Link
 from hil.replay import find_log
 from hil.status import Status
 from hil.target import Target
+from trainer import wire
 from trainer.errors import CheckFailed, InputError
 from trainer.log import Log
 from trainer.units import ALARMS, CLASSES, TICK_S
 from trainer.wire import Message
+
+_PATIENT_STEP_S = 20
+"""Renode is quicker in long steps, and the very cycle in which a calibration ends is no matter."""
 
 
 class Board:
@@ -69,8 +73,7 @@ class Board:
     def request(self, command: str, kind: str) -> Message:
         """Send a command of the serial protocol, and return the next line of that kind."""
         start = len(self.messages)
-        self.link.write(b"\n")
-        self.link.send(command)
+        self._type(b"\n" + wire.frame(command))
         reply = self._await(lambda message: message.kind == kind, REPLY_TIMEOUT_S, start)
         if reply is None:
             raise CheckFailed(f"the board did not answer `{command}`")
@@ -90,10 +93,11 @@ class Board:
         """Calibrate in the present air; raises CheckFailed if the board refuses."""
         start = len(self.messages)
         self.request("calibrate", "cal")
-        verdict = self._await(calibration.is_verdict, calibration.LONGEST_S, start)
+        verdict = self._await(calibration.is_verdict, calibration.LONGEST_S, start, _PATIENT_STEP_S)
         if verdict is None:
             raise CheckFailed("the calibration did not end")
         calibration.require_accepted(verdict)
+        self.wait(TICK_S)
 
     def classify(self, source: Log | Path | str) -> list[tuple[str, str]]:
         """Class and alarm per row, computed by the board beside its live alarm."""
@@ -107,6 +111,9 @@ class Board:
         """The board, running freely, as something to inject rows into."""
         yield Target(self.link, self.project)
 
+    def _type(self, content: bytes) -> None:
+        self.link.write(content)
+
     def _last_live(self) -> dict[str, str]:
         def is_live(message: Message) -> bool:
             return message.kind == "live"
@@ -117,11 +124,15 @@ class Board:
         return live.fields
 
     def _await(
-        self, wanted: Callable[[Message], bool], timeout_s: float, start: int | None = None
+        self,
+        wanted: Callable[[Message], bool],
+        timeout_s: float,
+        start: int | None = None,
+        step_s: float = TICK_S,
     ) -> Message | None:
         seen = len(self.messages) if start is None else start
-        for _ in range(math.ceil(timeout_s / TICK_S)):
-            self.wait(TICK_S)
+        for _ in range(math.ceil(timeout_s / step_s)):
+            self.wait(step_s)
             for message in self.messages[seen:]:
                 if wanted(message):
                     return message

@@ -65,7 +65,12 @@ class EmulatedBoard(Board):
     @property
     def now(self) -> float:
         """Virtual seconds since the emulation began."""
-        return float(self.renode("supply Seconds").replace(",", "."))
+        return self._number("supply Seconds")
+
+    @property
+    def air(self) -> Air:
+        """What the sensors are in just now."""
+        return Air(*(self._number(f"air {name}") for name in _AIR_PROPERTIES))
 
     def wait(self, seconds: float) -> None:
         with self._draining():
@@ -92,9 +97,7 @@ class EmulatedBoard(Board):
         """
         log = find_log(source)
         rows, seconds = air_rows(log), log.time_s - log.time_s[0]
-        for column in (0, 1):
-            present = float(self.renode(f"air {_AIR_PROPERTIES[column]}").replace(",", "."))
-            rows[:, column] += present - rows[0, column]
+        rows[:, :2] += self.air[:2] - rows[0, :2]
         rows[:, 1] = rows[:, 1].clip(0, 100)
         script = self._folder / "air.csv"
         np.savetxt(script, np.column_stack([seconds, rows]), fmt="%.3f", delimiter=",")
@@ -163,6 +166,13 @@ class EmulatedBoard(Board):
         finally:
             with self._draining():
                 self.renode("pause")
+
+    def _number(self, command: str) -> float:
+        return float(self.renode(command).replace(",", "."))
+
+    def _type(self, content: bytes) -> None:
+        # Virtual time would outrun bytes on their way through the pty.
+        self.renode(f'usart SendHex "{content.hex()}"')
 
     def _watch(self) -> float:
         self.wait(0.2)  # The panel follows a cycle at its next tick.

@@ -5,10 +5,9 @@ from collections import deque
 from contextlib import AbstractContextManager
 
 import serial
-from serial.tools.list_ports import comports
 
 from trainer import wire
-from trainer.errors import CheckFailed, InputError
+from trainer.errors import CheckFailed
 from trainer.wire import Message
 
 REPLY_TIMEOUT_S = 5.0
@@ -22,19 +21,6 @@ class LinkLost(CheckFailed):
 
 class NoReply(CheckFailed):
     """The port is open, but the board did not answer."""
-
-
-def find_port() -> str:
-    """The USB serial port, if there is exactly one."""
-    ports = [port.device for port in comports() if port.vid is not None]
-    if len(ports) == 1:
-        return ports[0]
-    if ports:
-        raise InputError(f"there are several serial ports ({', '.join(ports)}); pick one: --port")
-    raise InputError(
-        "found no USB serial port; plug the board in, or give --port the one that "
-        "`firebayes emulate` prints"
-    )
 
 
 class Link(AbstractContextManager["Link"]):

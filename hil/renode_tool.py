@@ -16,6 +16,8 @@ HOW_TO_INSTALL = f"install Renode {VERSION} from renode.io and put `renode` on P
 _CACHED = f"renode-{VERSION}"
 # The package's own renode-test script holds a dead path; this is the runner behind it.
 _TEST_RUNNER = "etc/conda/test-files/renode-cli/0/test-bundle/share/renode-cli/tests/run_tests.py"
+# One emulated core gains nothing from threads that spin, nor a short run from profiled code.
+_QUICKER_DOTNET = {"DOTNET_PROCESSOR_COUNT": "1", "DOTNET_TieredPGO": "0"}
 
 
 class Renode(NamedTuple):
@@ -45,7 +47,7 @@ def find_renode() -> Renode:
 
 def _environment(first_on_path: Path, **more: str) -> dict[str, str]:
     path = os.pathsep.join([str(first_on_path), *os.get_exec_path()])
-    return {**os.environ, "PATH": path, **more}
+    return {**_QUICKER_DOTNET, **os.environ, "PATH": path, **more}
 
 
 def _from_conda(prefix: Path) -> Renode:

@@ -35,6 +35,11 @@ def pytest_make_collect_report():
     return _fail_a_skip_in_ci((yield))
 
 
+@pytest.fixture(autouse=True)
+def no_other_emulated_ports(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of data sets beside the checkout."""

@@ -10,6 +10,8 @@ from codegen.compiler import find_compiler
 from codegen.generate import generate_firmware
 from codegen.project import FIRMWARE, Project
 from codegen.settings import Settings
+from trainer.material.simulation import simulate_recordings
+from trainer.material.training import Options, train
 from trainer.model import load_model
 
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
@@ -26,6 +28,10 @@ CPPCHECK = [
 
 def projects():
     yield Project(Settings(), load_model())
+    odours = simulate_recordings(channels=3, classes=3, per_class=2)
+    settings = Settings().with_spare_pins(odours.channels)
+    for method in ("shaped", "paper"):
+        yield Project(settings, load_model(), train(odours, Options(method)).model)
 
 
 def commands(folder):

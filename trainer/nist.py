@@ -156,7 +156,7 @@ def _station(fire: _Fire, table: pd.DataFrame, station: str) -> Recording:
     log = Log(
         f"{fire.fire}_{station}",
         time_s,
-        temperature.to_numpy(dtype=np.float64),
+        np.asarray(temperature, np.float64),
         photo * SMOKE_PCT_M_PER_COUNT,
         above_clean_air(f"CO2{station}") * CO_PPM_PER_COUNT,
         np.full(len(table), UNLABELLED, np.int8),

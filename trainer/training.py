@@ -10,7 +10,6 @@ from sklearn.model_selection import GroupKFold
 from trainer import examples
 from trainer.bayes import WeightedNaiveBayes
 from trainer.errors import InputError
-from trainer.examples import Examples
 from trainer.labels import OF
 from trainer.log import Log
 from trainer.model import METHODS, Model

@@ -39,7 +39,7 @@ def board_view(log: Log, heater_phase_s: float = 0) -> Log:
     lagged = (
         pd.Series(log.temperature_c)
         .ewm(
-            halflife=pd.Timedelta(seconds=DHT11_LAG_S * math.log(2)),
+            halflife=pd.Timedelta(seconds=DHT11_LAG_S * math.log(2)),  # type: ignore[arg-type]
             times=(elapsed_s * 1e9).astype("datetime64[ns]"),
             adjust=False,
         )
@@ -47,10 +47,11 @@ def board_view(log: Log, heater_phase_s: float = 0) -> Log:
         .where(~np.isnan(log.temperature_c))
     )
     cycle = (elapsed_s - heater_phase_s) // HEATER_CYCLE_S
+    co_ppm = np.asarray(pd.Series(log.co_ppm).ffill(), np.float64)
     return replace(
         log,
         temperature_c=lagged.to_numpy().round().clip(*DHT11_RANGE_C),
-        co_ppm=pd.Series(log.co_ppm).ffill().to_numpy()[np.searchsorted(cycle, cycle)],
+        co_ppm=co_ppm[np.searchsorted(cycle, cycle)],
     )
 
 

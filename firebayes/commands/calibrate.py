@@ -20,7 +20,8 @@ def calibrate(
 ) -> None:
     """Teach the board the present air as clean, and store that in its EEPROM."""
     from hil import calibration
-    from hil.link import Link, find_port
+    from hil.link import Link
+    from hil.ports import find_port
 
     with Link(port or find_port()) as link:
         if new_sensors:

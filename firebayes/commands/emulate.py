@@ -36,6 +36,7 @@ def emulate(
     """Run the board in Renode with a log on its sensors, and print its serial port."""
     from codegen.project import Project
     from hil.emulated_board import emulated_board, fault_command
+    from hil.ports import announced
     from hil.relay import public_port
     from hil.replay import Air, clean_air_before, find_log
     from trainer.units import TICK_S
@@ -60,11 +61,11 @@ def emulate(
                 f"Playing {recording.name}, {length_s:.0f} s; its last row stays.", file=sys.stderr
             )
         board.close()
-        with public_port(board.link.port) as (port, pump):
+        with public_port(board.link.port) as (port, pump), announced(port):
             board.renode(f"supply Speed {speed:f}")
             board.renode("start")
             print(port, flush=True)
-            print(f"Try `firebayes monitor --port {port}`. Ctrl-C ends this.", file=sys.stderr)
+            print("Try `firebayes monitor` in another terminal. Ctrl-C ends this.", file=sys.stderr)
             kind, tail, cycles = b" live ", b"", 0
             while seconds is None or cycles * TICK_S < seconds:
                 sent = tail + pump()

@@ -23,13 +23,14 @@ def flash(
     """Build the firmware, verify it, and upload it through PlatformIO."""
     from codegen.build import build, upload
     from codegen.project import Project
-    from hil.link import Link, find_port
+    from hil.link import Link
     from hil.parity import check_tables, require, require_parity
+    from hil.ports import find_port
     from hil.target import Target
 
     project = Project.find(model=model)
     try:
-        port = (port or find_port()) if check else None
+        port = (port or find_port(emulated=False)) if check else None
     except InputError as error:
         raise InputError(f"{error}; or flash without the serial check: --no-check") from error
     image = build(project)

@@ -32,7 +32,8 @@ static fb_signal signal_of(const fb_state *state) {
     if (device->test_left) {
         return device->test_left > 1 ? FB_SIGNAL_TEST_FIRE : FB_SIGNAL_TEST_CO;
     }
-    const bool waiting = device->warmup_left || device->calibration_left;
+    const bool waiting =
+        device->warmup_left || device->calibration_left || device->outcome == FB_OUTCOME_OK;
     /* A calibration under way is the cure for that one fault, so it need not chirp. */
     if (alarm == FB_ALARM_FAULT && !(waiting && device->faults == FB_FAULT_UNCALIBRATED)) {
         return FB_SIGNAL_FAULT;

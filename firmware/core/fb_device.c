@@ -52,7 +52,7 @@ static void obey(fb_device *device, uint8_t events) {
     }
     if ((events & (FB_EVENT_LONG_PRESS | FB_EVENT_CALIBRATE)) && !device->calibration_left) {
         device->calibration_left = FB_CALIBRATION_TICKS;
-        device->spreads[FB_MQ2] = device->spreads[FB_MQ7] = (fb_spread){0, INT32_MAX, INT32_MIN};
+        device->spreads[FB_MQ2] = device->spreads[FB_MQ7] = (fb_spread){0, 0, INT16_MAX, 0};
     }
 }
 
@@ -147,9 +147,12 @@ static uint8_t calibrate(fb_device *device) {
     for (int mq = 0; mq < MQS_IN_USE; ++mq) {
         fb_spread *spread = &device->spreads[mq];
         const int32_t log_ohms = device->samples[mq].log_ohms;
+        /* Noise is no unsteady air. The MQ-7 has too few readings to smooth. */
+        const int shift = spread->sum && mq == FB_MQ2 ? FB_STEADY_SHIFT : 0;
         spread->sum += log_ohms;
-        spread->least = log_ohms < spread->least ? log_ohms : spread->least;
-        spread->most = log_ohms > spread->most ? log_ohms : spread->most;
+        spread->smooth = (int16_t)(spread->smooth + ((log_ohms - spread->smooth) >> shift));
+        spread->least = spread->smooth < spread->least ? spread->smooth : spread->least;
+        spread->most = spread->smooth > spread->most ? spread->smooth : spread->most;
     }
     return --device->calibration_left ? FB_OUTCOME_NONE : finish_calibration(device);
 }

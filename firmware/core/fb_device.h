@@ -23,7 +23,8 @@ typedef struct {
 } fb_boot;
 
 typedef struct {
-    int32_t sum, least, most;
+    int32_t sum;
+    int16_t smooth, least, most;
 } fb_spread;
 
 /* Plain data, so that it can outlive a reset. */

@@ -5,8 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 
-from hil.link import Link, LinkLost, NoReply, find_port
+from hil.link import Link, LinkLost, NoReply
 from hil.monitor.status import Status
+from hil.ports import find_port
 from trainer.capture import Rows
 from trainer.errors import InputError
 from trainer.units import TICK_S
@@ -85,7 +86,7 @@ class Watch(AbstractContextManager["Watch"]):
     def _plug_in(self) -> None:
         """A USB port can come back under another name, so an unnamed one is looked for again."""
         time.sleep(POLL_S)
-        if self.port.startswith("/dev/pts/"):
+        if self._named_port and self._named_port.startswith("/dev/pts/"):
             return  # A freed pty's number goes to the next terminal that anyone opens.
         with suppress(LinkLost, InputError):
             link = Link(self._named_port or find_port())

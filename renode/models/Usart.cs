@@ -40,6 +40,15 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             }
         }
 
+        // Unlike bytes written to the pty, these arrive at a known virtual time.
+        public void SendHex(string digits)
+        {
+            for(var index = 0; index < digits.Length; index += 2)
+            {
+                WriteChar(Convert.ToByte(digits.Substring(index, 2), 16));
+            }
+        }
+
         // Puts that many seeded random bytes on the wire, back to back.
         public void SendNoise(int count)
         {

@@ -3,9 +3,10 @@
 import itertools
 import math
 from contextlib import ExitStack
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from elftools.elf.elffile import ELFFile
 from robot.libraries.BuiltIn import BuiltIn
 
@@ -15,9 +16,16 @@ from codegen.settings import Settings
 from hil.emulated_board import EmulatedBoard, emulated_board
 from hil.replay import Air
 from trainer.errors import CheckFailed
+from trainer.log import Log
+from trainer.material.model import MaterialModel
+from trainer.material.recordings import Recordings
+from trainer.material.simulation import simulate_recordings
+from trainer.material.training import train
 from trainer.model import load_model
+from trainer.units import TICK_S
 
 _TIMING_TOLERANCE_S = 0.002
+_LONG_STEP_S = 10
 _images: dict[str, Image] = {}
 
 
@@ -31,7 +39,7 @@ class BoardKeywords:
     def __init__(self) -> None:
         self._stack = ExitStack()
 
-    def new_board(self, material: Path | None = None, **settings: str) -> None:
+    def new_board(self, material: MaterialModel | None = None, **settings: str) -> None:
         """A cold, uncalibrated board. Settings are given as in `mq7.heater=fixed`."""
         sections: dict[str, Any] = {}
         for key, value in settings.items():
@@ -40,20 +48,29 @@ class BoardKeywords:
             for part in path:
                 section = section.setdefault(part, {})
             section[name] = value
-        material_model = None
-        if material:
-            from trainer.material.model import load_material_model
-
-            material_model = load_material_model(material)
-        project = Project(Settings.model_validate(sections), load_model(None), material_model)
-        key = repr((material, settings))
+        project = Project(Settings.model_validate(sections), load_model(None), material)
+        key = repr((material and material.hash, settings))
         self.image = _images[key] = _images.get(key) or build(project)
         self.board = self._stack.enter_context(emulated_board(project, _execute, self.image.bin))
         BuiltIn().set_test_variable("${board}", self.board)
 
-    def calibrated_board(self, material: Path | None = None, **settings: str) -> None:
+    def calibrated_board(self, material: MaterialModel | None = None, **settings: str) -> None:
         self.new_board(material, **settings)
         self.board.commission(Air())
+
+    def simulated_material_model(self) -> MaterialModel:
+        """Trained on simulated odours, for the channels s1 to s3 in millivolts."""
+        return train(_odours(seed=0)).model
+
+    def put_odour_on_the_pins(self, material: str) -> None:
+        """The start of a simulated recording that the model has not seen, a row per cycle."""
+        odours = _odours(seed=1)
+        pins = self.board.project.settings.material.pins
+        recording = next(item for item in odours.items if item.material == material)
+        for row in recording.values[:40]:
+            for channel, millivolts in zip(odours.channels, row, strict=True):
+                self.board.set_pin_volts(pins[channel], millivolts / 1000)
+            self.board.wait(TICK_S)
 
     def check_and_remove_board(self) -> None:
         """Every case also holds its whole run against the reference and the models' rules."""
@@ -70,9 +87,11 @@ class BoardKeywords:
         self.board.set_air(**values)
 
     def ramp_air(self, name: str, start: float, end: float, seconds: int) -> None:
-        for second in range(2, seconds + 1, 2):
-            self.board.set_air(**{name: start + (end - start) * second / seconds})
-            self.board.wait(2)
+        time_s = np.arange(seconds + 1.0)
+        air = {key: np.full(len(time_s), value) for key, value in self.board.air._asdict().items()}
+        air[name] = np.linspace(start, end, len(time_s))
+        self.board.play(Log("ramp", time_s, label=np.zeros(len(time_s), np.int8), **air))
+        self.board.wait(seconds)
 
     def play(self, source: str) -> float:
         return self.board.play(source)
@@ -108,9 +127,11 @@ class BoardKeywords:
 
     def wait_for(self, key: str, value: str, within: float) -> None:
         """Wait until a field of the live line has this value."""
-        for _ in range(math.ceil(within / 2)):
-            self.board.wait(2)
-            if self._live()[-1][key] == value:
+        step_s = _LONG_STEP_S if within > 10 * _LONG_STEP_S else TICK_S
+        for waited_s in range(0, math.ceil(within), step_s):
+            before = len(self._live())
+            self.board.wait(min(step_s, within - waited_s))
+            if any(fields[key] == value for fields in self._live()[before:]):
                 return
         raise AssertionError(f"no {key}={value} within {within} s: {self._live()[-1]}")
 
@@ -163,6 +184,11 @@ class BoardKeywords:
 
     def _live(self) -> list[dict[str, str]]:
         return [message.fields for message in self.board.messages if message.kind == "live"]
+
+
+def _odours(seed: int) -> Recordings:
+    volts = simulate_recordings(seed, channels=3, classes=3)
+    return volts.holding(replace(item, values=1000 * item.values) for item in volts.items)
 
 
 def _execute(command: str) -> str:

@@ -39,6 +39,7 @@ A Reset Keeps The Alarm And Skips The Warm-Up
     Calibrated Board
     Start A Smoldering Alarm
     Press Reset
+    Wait    0.3
     Should Be True    $board.pulses('buzzer')[-1].end is None
     Should Stay    alarm    fire    20
     Identity Should Have    reset    pin
@@ -94,8 +95,9 @@ A Power Cut At Any Write Leaves The Old Calibration Or The New One
     # A record takes five writes.
     FOR    ${write}    IN RANGE    1    6
         Evaluate    $board.request('calibrate', 'cal')
+        Wait For    state    calibrating    within=190
         Execute Command    eeprom CutPowerAtWrite ${write}
-        Wait For    state    warmup    within=360
+        Wait For    state    warmup    within=310
         Identity Should Have    clean    ${old}
     END
     Calibrate
@@ -108,8 +110,8 @@ The Watchdog Resets A Hung Loop While The Buzzer Goes On
     Calibrated Board
     Start A Smoldering Alarm
     ${since}=    Evaluate    $board.now
-    # A branch to itself, in the middle of free RAM.
-    Execute Command    sysbus WriteWord 0x20001800 0xE7FE
+    # In free RAM: enable interrupts, then a branch to itself.
+    Execute Command    sysbus WriteDoubleWord 0x20001800 0xE7FEB662
     Execute Command    cpu PC 0x20001800
     Wait    12
     Should Be True    len($board.pulses('buzzer', $since)) >= 8
@@ -125,8 +127,8 @@ The Watchdog Resets When The Tick Stops
 
 A Hard Fault Resets
     Calibrated Board
-    # An undefined instruction.
-    Execute Command    sysbus WriteWord 0x20001800 0xDE00
+    # Enable interrupts, then an undefined instruction.
+    Execute Command    sysbus WriteDoubleWord 0x20001800 0xDE00B662
     Execute Command    cpu PC 0x20001800
     Wait    3
     Identity Should Have    reset    hard-fault

@@ -11,7 +11,6 @@ import pytest
 from fake_board import FakeBoard, live_line, read_until, wait_until
 from rich.console import Console
 
-from hil import link
 from hil.monitor import watch
 from hil.monitor.view import View, sparkline
 from trainer import wire
@@ -94,7 +93,7 @@ def test_a_timed_monitor_gives_up_on_a_silent_port(fake, cli, monkeypatch):
 
 def test_the_only_usb_port_is_found(fake, monkeypatch):
     ports = [SimpleNamespace(device=str(fake.port), vid=1155), SimpleNamespace(vid=None)]
-    monkeypatch.setattr(link, "comports", lambda: ports)
+    monkeypatch.setattr("hil.ports.comports", lambda: ports)
     with watch.Watch(None) as found:
         assert found.port == str(fake.port)
 

@@ -95,10 +95,10 @@ def _curves_chart(model: Model) -> Chart:
 def _draw_curve(table: Table, axes: Axes) -> None:
     sensor = input_of(table.column)
     edges = table.origin + np.arange(len(table.sf) + 1) * 2**table.shift / table.multiplier
+    edges /= INPUTS[sensor].scale
     for name, entries in (("SF", table.sf), ("OF", table.of)):
         scores = np.array(entries) / SCORE_PER_NAT
-        style = {"color": CLASS_COLOURS[name], "label": name, "linewidth": 1.5}
-        axes.stairs(scores, edges / INPUTS[sensor].scale, baseline=None, **style)
+        axes.stairs(scores, edges, baseline=None, color=CLASS_COLOURS[name], label=name, lw=1.5)
     axes.axhline(0, color="0.8", linewidth=0.8, zorder=0)
     axes.set_xlabel(f"{table.feature.replace('_', ' ')}, {_UNITS[sensor]}")
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from trainer.reference.curves import Curve
@@ -26,6 +27,7 @@ HEATER_CYCLE_TICKS = HEATER_CYCLE_S // TICK_S
 WARMUP_TICKS = 178 // TICK_S
 CALIBRATION_TICKS = HEATER_CYCLE_TICKS + 1
 """Long enough for two MQ-7 readings, wherever in its cycle it starts."""
+STEADY_SHIFT = 2
 FAULT_TICKS = 3
 TEST_TICKS = 3
 USUAL_WEATHER = Weather(200, 600)
@@ -98,6 +100,10 @@ class _Calibration:
 
     ticks_left: int = 0
     seen: list[tuple[int, int]] = field(default_factory=list)
+
+
+def _smoothed(average: int, value: int) -> int:
+    return average + ((value - average) >> STEADY_SHIFT)
 
 
 class Device:
@@ -243,7 +249,9 @@ class Device:
         for index, gas in enumerate(gases):
             logs = [both[index] for both in run.seen]
             clean[index] = sum(logs) // CALIBRATION_TICKS
-            if max(logs) - min(logs) > gas.curve.steady:
+            # Noise is no unsteady air. The MQ-7 has too few readings to smooth.
+            smooth = logs if index else list(accumulate(logs, _smoothed))
+            if max(smooth) - min(smooth) > gas.curve.steady:
                 return Outcome.UNSTEADY
             if not gas.curve.least_clean <= clean[index] <= gas.curve.most_clean:
                 return Outcome.IMPLAUSIBLE

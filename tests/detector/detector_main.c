@@ -1,0 +1,24 @@
+/* The detector as a filter: six int16 per row come in, and six go out. */
+#include <stdio.h>
+
+#include "fb_detector.h"
+
+enum { TEMPERATURE, SMOKE, CO, FLAGS, TICKS, BUTTON, FIELDS };
+
+int main(void) {
+    static fb_detector detector;
+    const fb_result *result = &detector.result;
+    int16_t row[FIELDS];
+    fb_detector_init(&detector, 500);
+    while (fread(row, sizeof row, 1, stdin) == 1) {
+        const fb_reading reading = {row[TEMPERATURE], row[SMOKE], row[CO], (uint8_t)row[FLAGS]};
+        fb_detector_feed(&detector, &reading, (uint16_t)row[TICKS]);
+        if (row[BUTTON]) {
+            fb_detector_hush(&detector);
+        }
+        const int16_t answer[] = {result->fire_class, result->alarm,  result->scores[0],
+                                  result->scores[1],  result->hushed, result->suspect};
+        fwrite(answer, sizeof answer, 1, stdout);
+    }
+    return 0;
+}
