@@ -24,13 +24,13 @@ void reset_handler(void) {
 /* An entry that is zero has no Thumb bit, so to take it is a hard fault. */
 __attribute__((section(".vectors"), used)) static const struct {
     uint32_t *stack;
-    void (*reset)(void), (*nmi)(void), (*hard_fault)(void), (*unused[11])(void), (*systick)(void);
+    void (*reset)(void), (*nmi)(void), (*faults[4])(void), (*unused[8])(void), (*systick)(void);
     void (*interrupts[TIM7_IRQ + 1])(void);
 } vectors = {
     .stack = stack_top,
     .reset = reset_handler,
     .nmi = board_fault_handler,
-    .hard_fault = board_fault_handler,
+    .faults = {board_fault_handler, board_fault_handler, board_fault_handler, board_fault_handler},
     .systick = board_tick_handler,
     .interrupts =
         {
