@@ -8,12 +8,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Literal, NamedTuple
 
-from serial.tools import list_ports
-
 from codegen import compiler
 from codegen.project import Project
 from codegen.registry import use_official_platform
 from hil import renode_tool
+from hil.ports import emulated_ports, usb_ports
 from trainer.errors import FirebayesError, ToolMissing
 from trainer.files import cache_dir
 
@@ -102,14 +101,14 @@ def _nist() -> Finding:
 
 
 def _ports() -> Finding:
-    ports = [port for port in list_ports.comports() if port.vid is not None]
+    ports = usb_ports() + emulated_ports()
     if not ports:
         return Finding("missing", "plug in the board, or run `firebayes emulate`")
     for port in ports:
-        if os.name == "posix" and not os.access(port.device, os.R_OK | os.W_OK):
+        if os.name == "posix" and not os.access(port, os.R_OK | os.W_OK):
             fix = "`sudo usermod -aG dialout $USER`, then log in again"
-            return Finding("broken", f"you may not open {port.device}: {fix}")
-    return Finding("ok", ", ".join(f"{port.device} ({port.description})" for port in ports))
+            return Finding("broken", f"you may not open {port}: {fix}")
+    return Finding("ok", ", ".join(ports))
 
 
 def _first_line(command: list[str], env: dict[str, str] | None, how_to_install: str) -> str:

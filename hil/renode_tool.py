@@ -16,8 +16,8 @@ HOW_TO_INSTALL = f"install Renode {VERSION} from renode.io and put `renode` on P
 _CACHED = f"renode-{VERSION}"
 # The package's own renode-test script holds a dead path; this is the runner behind it.
 _TEST_RUNNER = "etc/conda/test-files/renode-cli/0/test-bundle/share/renode-cli/tests/run_tests.py"
-# One emulated core gains nothing from threads that spin, nor a short run from profiled code.
-_QUICKER_DOTNET = {"DOTNET_PROCESSOR_COUNT": "1", "DOTNET_TieredPGO": "0"}
+# A short run gains nothing from profiled code.
+_QUICKER_DOTNET = {"DOTNET_TieredPGO": "0"}
 
 
 class Renode(NamedTuple):

@@ -35,6 +35,11 @@ def pytest_make_collect_report():
     return _fail_a_skip_in_ci((yield))
 
 
+def pytest_collection_modifyitems(items):
+    # The longest file starts first, so that no worker ends up waiting for it.
+    items.sort(key=lambda item: item.path.name != "test_robot_suites.py")
+
+
 @pytest.fixture(autouse=True)
 def no_other_emulated_ports(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from hil.link import Link
+from hil.ports import emulated_ports
 
 FIREBAYES = [sys.executable, "-c", "from firebayes.cli import main; main()"]
 
@@ -35,6 +36,7 @@ def test_a_new_board_on_a_port(cli, tmp_path, monkeypatch):
         "    board.inject_fault('adc')\n"
     )
     with emulate(tmp_path, "--new", "--speed", "0") as (_, port):
+        assert emulated_ports() == [port]
         assert cli("calibrate", "--port", port).out == "Calibrated and stored.\n"
         assert cli("calibrate", "--port", port, "--new-sensors").status == 0
         assert cli("verify", "flaming", "--on", port).out.endswith(" 0 mismatches\n")
@@ -71,6 +73,7 @@ def test_renode_ends_with_its_command(tmp_path, how):
     while any(map(is_alive, family)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+    assert emulated_ports() == []
 
 
 def is_alive(process):
@@ -80,7 +83,7 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("arguments", [["--speed", "nan"], ["--fault", "mq3-open"], ["smok"]])
+@pytest.mark.parametrize("arguments", [["--speed", "0.001"], ["--fault", "mq3-open"], ["smok"]])
 def test_bad_options_are_refused_before_renode_starts(cli, arguments):
     done = cli("emulate", *arguments)
     assert done.status == 2

@@ -145,7 +145,7 @@ def test_the_choice_of_platform_can_be_overruled(mock_registry, monkeypatch):
 
 def test_doctor_names_the_fix_for_each_thing_missing(bare, cli, monkeypatch, tmp_path):
     monkeypatch.delenv("FIREBAYES_NIST", raising=False)
-    monkeypatch.setattr("serial.tools.list_ports.comports", list)
+    monkeypatch.setattr("hil.ports.comports", list)
     status, out, _ = cli("doctor")
     assert status == 1
     for fix in (compiler.HOW_TO_INSTALL, renode_tool.HOW_TO_INSTALL, "FIREBAYES_NIST", "emulate"):
