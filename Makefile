@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: setup demo test lint bench constraints
+.PHONY: setup demo test lint bench bench-host constraints
 
 setup: $(INSTALLED)
 	$(BIN)/firebayes build
@@ -24,6 +24,9 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.mcu
+
+bench-host: $(INSTALLED)
+	$(BIN)/python -m benchmarks.host $(ARGS)
 
 # Debian's Python lacks ensurepip without a package that takes root; any pip can fill the venv then.
 $(INSTALLED): pyproject.toml constraints.txt

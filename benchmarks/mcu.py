@@ -1,6 +1,7 @@
 """`python -m benchmarks.mcu`: instructions, flash and RAM on a Cortex-M3, beside the peers."""
 
 import json
+import statistics
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -11,10 +12,17 @@ import typer
 
 from benchmarks import fire, material
 from benchmarks.counting import FLAGS, Entry, compiler_version, measure
+from benchmarks.cycle import count_cycles
+from codegen.build import build
+from codegen.project import Project
+from codegen.settings import Settings
+from hil.emulated_board import emulated_board
 from trainer.errors import FirebayesError
 from trainer.evaluation.dataset import nist_dataset
 from trainer.files import write_whole
+from trainer.model import load_model
 from trainer.report.table import Table, number, print_tables
+from trainer.units import TICK_S
 
 CLOCK_HZ = 32e6
 CYCLES_PER_INSTRUCTION = 2
@@ -61,8 +69,11 @@ def main(
         typer.echo("Skipping the contenders on SmellNet: set FIREBAYES_SMELLNET", err=True)
     results = _measure(groups)
     setting = {"compiler": compiler_version(), "flags": " ".join([*FLAGS, "-O2"])}
-    write_whole(output, json.dumps(setting | results, indent=2) + "\n")
+    firmware = _firmware()
+    write_whole(output, json.dumps({**setting, **results, "firmware": firmware}, indent=2) + "\n")
     print_tables([*(_table(group, found) for group, found in results.items()), _ratios(results)])
+    rows = [[name.replace("_", " "), f"{value:g}"] for name, value in firmware.items()]
+    print_tables([Table("The whole firmware, per 2 s cycle of a fire", ["", ""], rows)])
     print(f"{setting['compiler']}; {setting['flags']}. The firmware itself is built with -Os.")
 
 
@@ -83,6 +94,22 @@ def _measure(groups: Mapping[str, Sequence[Entry]]) -> Results:
             for entry in entries
         }
         for group, entries in groups.items()
+    }
+
+
+def _firmware() -> dict[str, float]:
+    project = Project(Settings(), load_model())
+    image = build(project)
+    with emulated_board(project, image=image.bin) as board:
+        board.commission()
+        counts = count_cycles(board)
+    mean = statistics.mean(counts)
+    return {
+        "instructions": round(mean),
+        "worst_instructions": max(counts),
+        "percent_awake": round(100 * mean * CYCLES_PER_INSTRUCTION / CLOCK_HZ / TICK_S, 3),
+        "flash_bytes": image.flash_bytes,
+        "ram_bytes": image.ram_bytes,
     }
 
 

@@ -2,15 +2,12 @@
 
 import pytest
 
+from benchmarks.cycle import count_cycles
 from codegen.build import build
 from trainer.errors import CheckFailed, InputError
 
 RCC_CR, RCC_APB1ENR, TIM7_ARR, USART1_BRR = 0x40023800, 0x40023824, 0x4000142C, 0x40013808
 RAM_END = 0x20000000 + 10 * 1024
-
-
-def instructions(board):
-    return int(board.renode("cpu ExecutedInstructions"), 0)
 
 
 def test_a_users_test(board):
@@ -41,21 +38,8 @@ def test_the_check_notices_a_wrong_line(board):
 
 
 def test_every_cycle_of_a_fire_keeps_its_budget_of_instructions(board):
-    board.wait(5)
-    board.play("smolder_to_flame")
-    counts = []
-    for _ in range(200):
-        before = instructions(board)
-        board.wait(2)
-        counts.append((instructions(board) - before, board.status.alarm))
-    # A change of alarm also writes the event log.
-    steady = [
-        count
-        for (count, alarm), (_, last) in zip(counts[1:], counts, strict=False)
-        if alarm == last
-    ]
-    assert max(steady) <= 15_000
-    assert 2 * max(counts)[0] < 0.01 * 2 * 32e6
+    assert 0 < max(count_cycles(board)) <= 15_000
+    assert (board.status.fire_class, board.status.alarm) == ("OF", "fire")
 
 
 def test_the_stack_stays_within_its_computed_bound(new_board):
