@@ -96,9 +96,10 @@ def _draw_curve(table: Table, axes: Axes) -> None:
     sensor = input_of(table.column)
     edges = table.origin + np.arange(len(table.sf) + 1) * 2**table.shift / table.multiplier
     edges /= INPUTS[sensor].scale
-    for name, entries in (("SF", table.sf), ("OF", table.of)):
+    # SF is the wider line, so that it shows where both are equal.
+    for name, entries, width in (("SF", table.sf, 3), ("OF", table.of, 1.2)):
         scores = np.array(entries) / SCORE_PER_NAT
-        axes.stairs(scores, edges, baseline=None, color=CLASS_COLOURS[name], label=name, lw=1.5)
+        axes.stairs(scores, edges, baseline=None, color=CLASS_COLOURS[name], label=name, lw=width)
     axes.axhline(0, color="0.8", linewidth=0.8, zorder=0)
     axes.set_xlabel(f"{table.feature.replace('_', ' ')}, {_UNITS[sensor]}")
 

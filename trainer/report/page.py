@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from trainer.files import write_whole
 from trainer.report.table import Table
 
-_STYLE = {
+STYLE = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": "medium",
@@ -38,7 +38,7 @@ class Chart:
     def data_url(self) -> str:
         """The chart as an SVG image."""
         image = io.BytesIO()
-        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
             # The browser's fonts draw the text, not matplotlib's.
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             figure = Figure(figsize=(10, self.height_in), layout="constrained")

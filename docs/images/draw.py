@@ -1,0 +1,52 @@
+"""`python docs/images/draw.py` draws the README's two pictures again."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+
+from hil.monitor.view import View
+from hil.monitor.watch import Watch
+from trainer.evaluation.dataset import nist_dataset
+from trainer.evaluation.timeline import draw_timelines
+from trainer.report.page import STYLE
+from trainer.training import train
+from trainer.views import board_view
+
+HERE = Path(__file__).parent
+
+
+def draw_monitor() -> None:
+    emulate = [sys.executable, "-m", "firebayes", "emulate", "smolder_to_flame", "--speed", "100"]
+    with subprocess.Popen(emulate, stdout=subprocess.PIPE, text=True) as board:
+        try:
+            with Watch(board.stdout.readline().strip()) as watch:
+                view = View(watch)
+                for status in filter(None, watch.statuses(900)):
+                    view.add(status)
+                    if status.row["temperature_c"] > 35:
+                        break
+        finally:
+            board.terminate()
+    console = Console(file=io.StringIO(), record=True, width=96)
+    console.print(view)
+    console.save_svg(str(HERE / "monitor.svg"), title="firebayes monitor", theme=MONOKAI)
+
+
+def draw_timeline() -> None:
+    fold = nist_dataset().fold(["SDC41"])
+    station = next(each for each in fold.held_out if each.log.name == "SDC41_B")
+    with matplotlib.style.context(STYLE):
+        figure = Figure(figsize=(8, 3.8), layout="constrained")
+        draw_timelines([station], board_view, train(fold.training), figure)
+        figure.savefig(HERE / "timeline.png", dpi=120)
+
+
+if __name__ == "__main__":
+    draw_monitor()
+    draw_timeline()
