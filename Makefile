@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: setup demo test lint bench bench-host constraints
+.PHONY: setup demo test tutorial lint bench bench-host constraints
 
 setup: $(INSTALLED)
 	$(BIN)/firebayes build
@@ -14,6 +14,9 @@ demo: $(INSTALLED)
 # Each worker has one core, so the numerical libraries get one thread.
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+tutorial: $(INSTALLED)
+	$(BIN)/pytest tests/walk_tutorial.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The tutorial's commands, run from the installed wheel in a folder of their own."""
+"""`make tutorial`: its commands, run from the installed wheel in a folder of their own."""
 
 import os
 import re
@@ -12,7 +12,7 @@ import pytest
 
 from trainer.model import load_model
 
-CHECKOUT = Path(__file__).resolve().parents[2]
+CHECKOUT = Path(__file__).resolve().parents[1]
 BLOCKS = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "docs/tutorial.md").read_text("utf-8"), re.S)
 
 
