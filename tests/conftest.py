@@ -1,6 +1,7 @@
 """Fixtures that every area of the tests shares."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -63,6 +64,12 @@ def nist():
         return recordings()
     except ToolMissing as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def host_compiler():
+    if not all(map(shutil.which, ("cc", "gcc", "g++"))):
+        pytest.skip("there is no C and C++ compiler for the host: install gcc and g++")
 
 
 class Outcome(NamedTuple):

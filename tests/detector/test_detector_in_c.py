@@ -13,6 +13,8 @@ from trainer.model import load_model
 from trainer.reference.detector import Detector
 from trainer.units import MISSING
 
+pytestmark = pytest.mark.usefixtures("host_compiler")
+
 SANITISED = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 

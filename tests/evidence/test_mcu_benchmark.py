@@ -14,6 +14,8 @@ from trainer.rules import FEATURES
 from trainer.scenarios import FIRES, simulate
 from trainer.training import train
 
+pytestmark = pytest.mark.usefixtures("host_compiler")
+
 LOOP = """__attribute__((naked)) void contender_answer(void) {
     __asm__("push {r4, r5}; ldr r0, [r0]; mov r1, r0; 1: subs r1, #1; bne 1b; pop {r4, r5}; bx lr");
 }"""

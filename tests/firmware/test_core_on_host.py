@@ -27,6 +27,8 @@ from hil.status import compare_with_reference
 from trainer import wire
 from trainer.model import load_model
 
+pytestmark = pytest.mark.usefixtures("host_compiler")
+
 SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 PROJECTS = {
     "default": Settings(),

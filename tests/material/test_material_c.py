@@ -1,6 +1,5 @@
 """firmware/material on the host, under ASan and UBSan, against the reference."""
 
-import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote
@@ -21,6 +20,8 @@ from trainer.material.sampling import sample
 from trainer.material.simulation import simulate_recordings
 from trainer.reference import material
 
+pytestmark = pytest.mark.usefixtures("host_compiler")
+
 FLAGS = "-std=c11 -Wall -Wextra -Wconversion -Werror -fsanitize=address,undefined"
 EDGES = [fixed.MISSING, fixed.MISSING + 1, -1, 0, 1, fixed.READING_LIMIT, 2**31 - 1]
 AWKWARD_NAMES = ('a"; */ b\\', "??/ %s", "鍋 é")
@@ -28,8 +29,6 @@ AWKWARD_NAMES = ('a"; */ b\\', "??/ %s", "鍋 é")
 
 def compiled(sources, folder):
     """A function from input lines to output lines."""
-    if not shutil.which("cc"):
-        pytest.skip("there is no C compiler for the host")
     for name, text in sources.items():
         (folder / name).write_text(text)
     files = [*(FIRMWARE / "material").glob("*.c"), *folder.glob("*.c")]

@@ -41,7 +41,7 @@ def run(*command, **options):
     [("gcc -std=c99", "gcc -std=c99"), ("gcc -std=c99", "g++ -std=c++11"), ("g++ -std=c++11",) * 2],
 )
 def test_the_manuals_example_answers_as_the_reference(
-    library, tmp_path, library_compiler, user_compiler
+    host_compiler, library, tmp_path, library_compiler, user_compiler
 ):
     manual = (FIRMWARE.parent / "docs" / "formats.md").read_text()
     (tmp_path / "user.c").write_text(re.search(r"```c\n(.*?)```", manual, re.S)[1] + MAIN)
