@@ -80,6 +80,7 @@ def _read_json(path: Path) -> object:
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
+        if key in fields and fields[key] != value:
             raise ValueError(f"the key {key!r} stands twice, with different values")
+        fields[key] = value
     return fields
