@@ -1,7 +1,7 @@
 """The board's serial output as rows of a log. It imports nothing heavy, as `monitor` uses it."""
 
-import io
 import math
+import re
 from array import array
 from collections.abc import Mapping
 from urllib.parse import unquote
@@ -70,8 +70,8 @@ def read_capture(data: bytes) -> "dict[str, array[float]]":
     rows = Rows()
     columns: dict[str, array[float]] = {}
     count = 0
-    for line in io.BytesIO(data):
-        if (message := wire.parse(line[-1024:])) and (row := rows.feed(message)):
+    for line in re.finditer(rb"[^\r\n]+", data):
+        if (message := wire.parse(line[0][-1024:])) and (row := rows.feed(message)):
             for name in row:
                 if name not in columns:
                     columns[name] = array("d", [math.nan] * count)

@@ -205,6 +205,12 @@ def test_a_capture_is_a_log_whose_time_runs_on_through_resets(save):
     assert np.isnan(log.humidity_pct).all()
 
 
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r", b"\r\r\n"])
+def test_a_capture_keeps_every_row_with_any_line_end(save, end):
+    capture = b"".join(live(time_s) for time_s in (2, 4, 6)).replace(b"\n", end)
+    assert read_log(save(capture)).time_s.tolist() == [2, 4, 6]
+
+
 def test_a_capture_holds_the_material_channels(save):
     capture = wire.frame("0 id channels=NO2,my%20VOC scale=4") + live(2, "ch=10,-")
     read = read_table(save(capture), ["my voc", "NO2"])
