@@ -1,5 +1,6 @@
 """The command line. Results go to standard output, progress and errors to standard error."""
 
+import signal
 import sys
 from typing import Annotated
 
@@ -65,6 +66,8 @@ def options(
 
 def main() -> None:
     """Run one command. The exit status is 0, 1 for a failed check, or 2 for bad input."""
+    # A script's `firebayes emulate &` starts deaf to Ctrl-C, and would keep Renode running.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         app()
     except FirebayesError as error:

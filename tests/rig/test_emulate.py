@@ -13,11 +13,12 @@ from hil.link import Link
 from hil.ports import emulated_ports
 
 FIREBAYES = [sys.executable, "-c", "from firebayes.cli import main; main()"]
+AS_A_SCRIPTS_BACKGROUND_JOB = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
 
 
 @contextmanager
 def emulate(folder, *arguments):
-    command = [*FIREBAYES, "emulate", *arguments]
+    command = [*AS_A_SCRIPTS_BACKGROUND_JOB, *FIREBAYES, "emulate", *arguments]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process, process.stdout.readline().strip()
