@@ -1,5 +1,6 @@
 """Logs on disk. docs/formats.md says what is accepted."""
 
+import io
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from trainer.csv_output import write_csv
 from trainer.files import write_whole
 from trainer.log import Log
 from trainer.reading.layout import plain_name
@@ -48,4 +50,6 @@ def write_log(log: Log, path: str | PathLike[str]) -> None:
     frame = pd.DataFrame({n: getattr(log, n) for n in names if getattr(log, n) is not None})
     if (log.label != UNLABELLED).any():
         frame[_LABEL.column] = pd.Categorical.from_codes(log.label, pd.Index(CLASSES))
-    write_whole(Path(path), frame.to_csv(index=False, float_format="%.15g", lineterminator="\n"))
+    text = io.StringIO()
+    write_csv(frame, text)
+    write_whole(Path(path), text.getvalue())

@@ -24,6 +24,7 @@ def classify(
     import pandas as pd
 
     from codegen.project import Project
+    from trainer.csv_output import write_csv
     from trainer.logfile import read_log
     from trainer.units import ALARMS, CLASSES
 
@@ -38,13 +39,11 @@ def classify(
 
         with connect(project, on) as target:
             answers = target.classify(rows)
-    # Whole seconds are the usual case, and pandas prints integers twice as fast.
-    whole = (rows.time_s % 1 == 0).all() and abs(rows.time_s).max() < 1e15
     table = {
-        "time_s": rows.time_s.astype(int) if whole else rows.time_s,
+        "time_s": rows.time_s,
         "class": pd.Categorical.from_codes(answers.fire_class, pd.Index(CLASSES)),
         "alarm": pd.Categorical.from_codes(answers.alarm, pd.Index(ALARMS)),
         "score_sf": answers.scores[:, 0],
         "score_of": answers.scores[:, 1],
     }
-    pd.DataFrame(table).to_csv(sys.stdout, index=False, float_format="%.15g", lineterminator="\n")
+    write_csv(pd.DataFrame(table), sys.stdout)

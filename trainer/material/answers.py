@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trainer.csv_output import write_csv
 from trainer.material.fixed import SCORE_BITS, UNKNOWN
 from trainer.material.model import MaterialModel
 from trainer.reference.material import MaterialAnswers
@@ -25,7 +26,7 @@ def write_answers(
         "material": names[np.minimum(answers.material, len(model.classes))],
         "lead_bits": np.round(answers.score / (1 << SCORE_BITS), 3),
     }
-    pd.DataFrame(table).to_csv(to, index=False, float_format="%.15g", lineterminator="\n")
+    write_csv(pd.DataFrame(table), to)
 
 
 def _as_text(name: str) -> str:
