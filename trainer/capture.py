@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
 from trainer import wire
@@ -60,9 +60,15 @@ def _readings(fields: Mapping[str, str]) -> list[float]:
     return [temperature, smoke, co, humidity]
 
 
+def _messages(data: bytes) -> Iterator[wire.Message]:
+    for line in re.finditer(rb"[^\r\n]+", data):
+        if b" *" in line[0] and (message := wire.parse(line[0][-1024:])):
+            yield message
+
+
 def is_capture(head: bytes) -> bool:
     """True if the start of a file holds a line from the board."""
-    return any(b" *" in line and wire.parse(line[-1024:]) for line in head.splitlines())
+    return any(_messages(head))
 
 
 def read_capture(data: bytes) -> "dict[str, array[float]]":
@@ -70,8 +76,8 @@ def read_capture(data: bytes) -> "dict[str, array[float]]":
     rows = Rows()
     columns: dict[str, array[float]] = {}
     count = 0
-    for line in re.finditer(rb"[^\r\n]+", data):
-        if (message := wire.parse(line[0][-1024:])) and (row := rows.feed(message)):
+    for message in _messages(data):
+        if row := rows.feed(message):
             for name in row:
                 if name not in columns:
                     columns[name] = array("d", [math.nan] * count)
