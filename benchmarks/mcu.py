@@ -13,6 +13,7 @@ import typer
 from benchmarks import fire, material
 from benchmarks.counting import FLAGS, Entry, compiler_version, measure
 from benchmarks.cycle import count_cycles
+from codegen.boards import CLOCK_HZ
 from codegen.build import build
 from codegen.project import Project
 from codegen.settings import Settings
@@ -24,7 +25,6 @@ from trainer.model import load_model
 from trainer.report.table import Table, number, print_tables
 from trainer.units import TICK_S
 
-CLOCK_HZ = 32e6
 CYCLES_PER_INSTRUCTION = 2
 
 _TITLES = {
