@@ -89,3 +89,9 @@ def test_bad_options_are_refused_before_renode_starts(cli, arguments):
     done = cli("emulate", *arguments)
     assert done.status == 2
     assert arguments[-1] in done.err
+
+
+def test_a_speed_that_is_no_number_is_refused(cli):
+    done = cli("emulate", "--speed", "nan")
+    assert done.status == 2
+    assert "--speed" in done.err
