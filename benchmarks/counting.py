@@ -11,9 +11,9 @@ import numpy as np
 from elftools.elf.elffile import ELFFile
 from numpy.typing import NDArray
 
-from codegen.compiler import find_compiler
-from hil.emulator import Execute, renode
-from trainer.errors import CheckFailed
+from firebayes.codegen.toolchain.compiler import find_compiler
+from firebayes.hil.emulator import Execute, renode
+from firebayes.trainer.base.errors import CheckFailed
 
 HARNESS = Path(__file__).parent / "c"
 CONTENDERS = HARNESS / "contenders"

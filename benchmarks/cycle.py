@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from hil.emulated_board import EmulatedBoard
-from trainer.units import TICK_S
+from firebayes.hil.emulated_board import EmulatedBoard
+from firebayes.trainer.spec.units import TICK_S
 
 _CYCLES = 300
 

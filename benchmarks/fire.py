@@ -12,17 +12,17 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks import peers
 from benchmarks.counting import CONTENDERS, FIRMWARE, Entry, Program
 from benchmarks.peers import Classes, Rows
-from codegen.tables import model_sources
-from trainer.evaluation import scoring
-from trainer.evaluation.dataset import Dataset, Fold
-from trainer.evaluation.peers import PEERS, labelled_features
-from trainer.log import Log
-from trainer.model import METHODS, Model, load_model
-from trainer.reference import classifier
-from trainer.reference.detector import classify
-from trainer.report.progress import run_jobs
-from trainer.training import train
-from trainer.units import DEFAULT_CEILING_C, TEMPERATURE
+from firebayes.codegen.emit.model_sources import model_sources
+from firebayes.trainer.evaluation import scoring
+from firebayes.trainer.evaluation.dataset import Dataset, Fold
+from firebayes.trainer.evaluation.peers import PEERS, labelled_features
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference import classifier
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.report.progress import run_jobs
+from firebayes.trainer.spec.model import METHODS, Model, load_model
+from firebayes.trainer.spec.units import DEFAULT_CEILING_C, TEMPERATURE
 
 _CORE = FIRMWARE / "core"
 _FOREST = "10 trees of depth 8"

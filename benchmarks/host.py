@@ -16,8 +16,8 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.progress import track
 
-from trainer.files import write_whole
-from trainer.report.table import Table, number, print_tables
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.report.table import Table, number, print_tables
 
 _OUTPUT = Path("build/bench_host.json")
 _ENOUGH_S = 10

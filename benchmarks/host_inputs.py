@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from trainer import scenarios
-from trainer.log import Log
-from trainer.logfile import write_log
-from trainer.material.simulation import simulate_recordings, write_recordings
-from trainer.units import INPUTS, TICK_S
+from firebayes.trainer.datasets import scenarios
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.logfile import write_log
+from firebayes.trainer.material.simulation import simulate_recordings, write_recordings
+from firebayes.trainer.spec.units import INPUTS, TICK_S
 
 _SEED = 2 * scenarios.EVALUATION_SEED
 _MONTH_S = 30 * scenarios.DAY

@@ -15,14 +15,21 @@ from sklearn.neighbors import KNeighborsClassifier
 from benchmarks import peers
 from benchmarks.counting import CONTENDERS, FIRMWARE, Entry, Program, flash_bytes
 from benchmarks.peers import Classes, Rows
-from codegen.material import material_sources
-from trainer.material import fixed
-from trainer.material.model import MaterialModel, PaperNetwork
-from trainer.material.recordings import Recording, read_recordings
-from trainer.material.sampling import Sample, sample
-from trainer.material.simulation import paper_shape_model, simulate_recordings
-from trainer.material.training import CLASS_ROWS, train
-from trainer.reference.material import hold, narrow, project, raw_features, run, to_readings
+from firebayes.codegen.emit.material_sources import material_sources
+from firebayes.trainer.material import fixed
+from firebayes.trainer.material.model import MaterialModel, PaperNetwork
+from firebayes.trainer.material.recordings import Recording, read_recordings
+from firebayes.trainer.material.reference import (
+    hold,
+    narrow,
+    project,
+    raw_features,
+    run,
+    to_readings,
+)
+from firebayes.trainer.material.sampling import Sample, sample
+from firebayes.trainer.material.simulation import paper_shape_model, simulate_recordings
+from firebayes.trainer.material.training import CLASS_ROWS, train
 
 SMELLNET_CHANNELS = ("NO2", "C2H5OH", "VOC", "CO", "Alcohol", "LPG")
 _ROWS_PER_RECORDING = 40

@@ -13,17 +13,17 @@ import typer
 from benchmarks import fire, material
 from benchmarks.counting import FLAGS, Entry, compiler_version, measure
 from benchmarks.cycle import count_cycles
-from codegen.boards import CLOCK_HZ
-from codegen.build import build
-from codegen.project import Project
-from codegen.settings import Settings
-from hil.emulated_board import emulated_board
-from trainer.errors import FirebayesError
-from trainer.evaluation.dataset import nist_dataset
-from trainer.files import write_whole
-from trainer.model import load_model
-from trainer.report.table import Table, number, print_tables
-from trainer.units import TICK_S
+from firebayes.codegen.project.chips import CLOCK_HZ
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.codegen.toolchain.build import build
+from firebayes.hil.emulated_board import emulated_board
+from firebayes.trainer.base.errors import FirebayesError
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.evaluation.dataset import nist_dataset
+from firebayes.trainer.report.table import Table, number, print_tables
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.units import TICK_S
 
 CYCLES_PER_INSTRUCTION = 2
 

@@ -5,14 +5,14 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from codegen.boards import BOARDS
-from codegen.pio_setup import platformio_files
-from codegen.project import SETTINGS_FILE
-from codegen.render import render
-from codegen.settings import OWN_SENSORS, Settings
-from trainer.errors import InputError
-from trainer.files import write_whole
-from trainer.model import load_model, save_model
+from firebayes.codegen.emit.render import render
+from firebayes.codegen.project.chips import BOARDS
+from firebayes.codegen.project.project import SETTINGS_FILE
+from firebayes.codegen.project.settings import OWN_SENSORS, Settings
+from firebayes.codegen.toolchain.pio_setup import platformio_files
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.spec.model import load_model, save_model
 
 MODEL_FILE = "model.json"
 

@@ -7,55 +7,55 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from codegen.build import build as build
-    from codegen.project import Project as Project
-    from trainer.bayes import WeightedNaiveBayes as WeightedNaiveBayes
-    from trainer.errors import FirebayesError as FirebayesError
-    from trainer.errors import InputError as InputError
-    from trainer.log import Log as Log
-    from trainer.logfile import read_log as read_log
-    from trainer.logfile import write_log as write_log
-    from trainer.material.corrections import BaselineCorrection as BaselineCorrection
-    from trainer.material.corrections import with_baselines as with_baselines
-    from trainer.material.fusion import PcaFusion as PcaFusion
-    from trainer.material.paper import PcaPnn as PcaPnn
-    from trainer.material.pnn import Pnn as Pnn
-    from trainer.material.pnn import ShapedPnn as ShapedPnn
-    from trainer.model import Model as Model
-    from trainer.model import load_model as load_model
-    from trainer.model import save_model as save_model
-    from trainer.reference.detector import Detector as Detector
-    from trainer.reference.detector import classify as classify
-    from trainer.scenarios import simulate as simulate
-    from trainer.training import train as train
-    from trainer.units import ALARMS as ALARMS
-    from trainer.units import CLASSES as CLASSES
+    from firebayes.codegen.project.project import Project as Project
+    from firebayes.codegen.toolchain.build import build as build
+    from firebayes.trainer.base.errors import FirebayesError as FirebayesError
+    from firebayes.trainer.base.errors import InputError as InputError
+    from firebayes.trainer.datasets.scenarios import simulate as simulate
+    from firebayes.trainer.learning.bayes import WeightedNaiveBayes as WeightedNaiveBayes
+    from firebayes.trainer.learning.training import train as train
+    from firebayes.trainer.logs.log import Log as Log
+    from firebayes.trainer.logs.logfile import read_log as read_log
+    from firebayes.trainer.logs.logfile import write_log as write_log
+    from firebayes.trainer.material.corrections import BaselineCorrection as BaselineCorrection
+    from firebayes.trainer.material.corrections import with_baselines as with_baselines
+    from firebayes.trainer.material.fusion import PcaFusion as PcaFusion
+    from firebayes.trainer.material.paper import PcaPnn as PcaPnn
+    from firebayes.trainer.material.pnn import Pnn as Pnn
+    from firebayes.trainer.material.pnn import ShapedPnn as ShapedPnn
+    from firebayes.trainer.reference.detector import Detector as Detector
+    from firebayes.trainer.reference.detector import classify as classify
+    from firebayes.trainer.spec.model import Model as Model
+    from firebayes.trainer.spec.model import load_model as load_model
+    from firebayes.trainer.spec.model import save_model as save_model
+    from firebayes.trainer.spec.units import ALARMS as ALARMS
+    from firebayes.trainer.spec.units import CLASSES as CLASSES
 
 # A name added here goes into the block above too, which type checkers read; a test compares them.
 _HOMES = {
-    "ALARMS": "trainer.units",
-    "BaselineCorrection": "trainer.material.corrections",
-    "CLASSES": "trainer.units",
-    "Detector": "trainer.reference.detector",
-    "FirebayesError": "trainer.errors",
-    "InputError": "trainer.errors",
-    "Log": "trainer.log",
-    "Model": "trainer.model",
-    "PcaFusion": "trainer.material.fusion",
-    "PcaPnn": "trainer.material.paper",
-    "Pnn": "trainer.material.pnn",
-    "Project": "codegen.project",
-    "ShapedPnn": "trainer.material.pnn",
-    "WeightedNaiveBayes": "trainer.bayes",
-    "build": "codegen.build",
-    "classify": "trainer.reference.detector",
-    "load_model": "trainer.model",
-    "read_log": "trainer.logfile",
-    "save_model": "trainer.model",
-    "simulate": "trainer.scenarios",
-    "train": "trainer.training",
-    "with_baselines": "trainer.material.corrections",
-    "write_log": "trainer.logfile",
+    "ALARMS": "firebayes.trainer.spec.units",
+    "BaselineCorrection": "firebayes.trainer.material.corrections",
+    "CLASSES": "firebayes.trainer.spec.units",
+    "Detector": "firebayes.trainer.reference.detector",
+    "FirebayesError": "firebayes.trainer.base.errors",
+    "InputError": "firebayes.trainer.base.errors",
+    "Log": "firebayes.trainer.logs.log",
+    "Model": "firebayes.trainer.spec.model",
+    "PcaFusion": "firebayes.trainer.material.fusion",
+    "PcaPnn": "firebayes.trainer.material.paper",
+    "Pnn": "firebayes.trainer.material.pnn",
+    "Project": "firebayes.codegen.project.project",
+    "ShapedPnn": "firebayes.trainer.material.pnn",
+    "WeightedNaiveBayes": "firebayes.trainer.learning.bayes",
+    "build": "firebayes.codegen.toolchain.build",
+    "classify": "firebayes.trainer.reference.detector",
+    "load_model": "firebayes.trainer.spec.model",
+    "read_log": "firebayes.trainer.logs.logfile",
+    "save_model": "firebayes.trainer.spec.model",
+    "simulate": "firebayes.trainer.datasets.scenarios",
+    "train": "firebayes.trainer.learning.training",
+    "with_baselines": "firebayes.trainer.material.corrections",
+    "write_log": "firebayes.trainer.logs.logfile",
 }
 
 if not TYPE_CHECKING:

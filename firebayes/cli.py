@@ -23,7 +23,7 @@ from firebayes.commands import (
     train,
     verify,
 )
-from trainer.errors import FirebayesError
+from firebayes.trainer.base.errors import FirebayesError
 
 app = typer.Typer(
     help="Train, build, emulate and verify a smart fire alarm for the STM32L151.",

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from codegen.project import Project
-    from hil.board import Board
-    from hil.emulated_board import EmulatedBoard
-    from hil.emulator import Execute
+    from firebayes.codegen.project.project import Project
+    from firebayes.hil.board import Board
+    from firebayes.hil.emulated_board import EmulatedBoard
+    from firebayes.hil.emulator import Execute
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,7 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.fixture(scope="session")
 def firebayes_project(pytestconfig: pytest.Config) -> "Project":
     """The project around pytest's root folder, else the default board and the shipped model."""
-    from codegen.project import Project
+    from firebayes.codegen.project.project import Project
 
     return Project.find(pytestconfig.rootpath)
 
@@ -33,7 +33,7 @@ def firebayes_project(pytestconfig: pytest.Config) -> "Project":
 @pytest.fixture(scope="session")
 def firebayes_renode() -> "Iterator[Execute]":
     """One Renode process for all tests. If Renode cannot be had they fail; they do not skip."""
-    from hil.emulator import renode
+    from firebayes.hil.emulator import renode
 
     with renode() as execute:
         yield execute
@@ -44,7 +44,7 @@ def new_board(
     firebayes_project: "Project", request: pytest.FixtureRequest
 ) -> "Iterator[EmulatedBoard]":
     """An emulated board as it comes out of the box: cold, and never calibrated."""
-    from hil.emulated_board import emulated_board
+    from firebayes.hil.emulated_board import emulated_board
 
     if request.config.getoption("firebayes_port"):
         pytest.skip("needs a new emulated board, and --port was given")
@@ -62,9 +62,9 @@ def board(firebayes_project: "Project", request: pytest.FixtureRequest) -> "Iter
         yield emulated
         return
 
-    from hil.board import Board
-    from hil.emulated_board import EmulatedBoard
-    from hil.target import Target
+    from firebayes.hil.board import Board
+    from firebayes.hil.emulated_board import EmulatedBoard
+    from firebayes.hil.target import Target
 
     class BoardOnPort(Board):
         def __getattr__(self, name: str) -> object:

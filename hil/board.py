@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from codegen.project import Project
-from hil import calibration
-from hil.link import REPLY_TIMEOUT_S, Link
-from hil.replay import find_log
-from hil.status import Status
-from hil.target import Target
-from trainer import wire
-from trainer.errors import CheckFailed, InputError
-from trainer.log import Log
-from trainer.units import ALARMS, CLASSES, TICK_S
-from trainer.wire import Message
+from firebayes.codegen.project.project import Project
+from firebayes.hil import calibration
+from firebayes.hil.link import REPLY_TIMEOUT_S, Link
+from firebayes.hil.replay import find_log
+from firebayes.hil.target import Target
+from firebayes.trainer.base.errors import CheckFailed, InputError
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.live import Status
+from firebayes.trainer.spec.units import ALARMS, CLASSES, TICK_S
+from firebayes.trainer.spec.wire import Message
 
 _PATIENT_STEP_S = 20
 """Renode is quicker in long steps, and the very cycle in which a calibration ends is no matter."""

@@ -1,9 +1,9 @@
 """Calibration in clean air, over the serial line."""
 
-from hil.link import REPLY_TIMEOUT_S, Link
-from trainer import wire
-from trainer.errors import CheckFailed
-from trainer.units import TICK_S
+from firebayes.hil.link import REPLY_TIMEOUT_S, Link
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.units import TICK_S
 
 LONGEST_S = 360
 """Warm-up, then one heater cycle, with time to spare."""

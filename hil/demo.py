@@ -6,11 +6,11 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.text import Text
 
-from hil.emulated_board import LEDS, EmulatedBoard
-from hil.status import Status
-from trainer.errors import CheckFailed
-from trainer.log import Log
-from trainer.units import TICK_S
+from firebayes.hil.emulated_board import LEDS, EmulatedBoard
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec.live import Status
+from firebayes.trainer.spec.units import TICK_S
 
 _STEP_S = 5 * TICK_S
 _HEARTBEAT_S = 60

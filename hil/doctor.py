@@ -8,13 +8,13 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Literal, NamedTuple
 
-from codegen import compiler
-from codegen.project import Project
-from codegen.registry import use_official_platform
-from hil import renode_tool
-from hil.ports import emulated_ports, usb_ports
-from trainer.errors import FirebayesError, ToolMissing
-from trainer.files import cache_dir
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.toolchain import compiler
+from firebayes.codegen.toolchain.registry import use_official_platform
+from firebayes.hil import renode_tool
+from firebayes.hil.ports import emulated_ports, usb_ports
+from firebayes.trainer.base.errors import FirebayesError, ToolMissing
+from firebayes.trainer.base.files import cache_dir
 
 
 class Finding(NamedTuple):
@@ -88,7 +88,7 @@ def _renode() -> Finding:
 
 
 def _nist() -> Finding:
-    from trainer import nist
+    from firebayes.trainer.datasets import nist
 
     if folder := os.environ.get(nist.FOLDER_VARIABLE):
         return Finding("ok", f"{len(nist.recordings())} recordings in {folder}")

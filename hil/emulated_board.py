@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codegen.boards import pin_index
-from codegen.build import build
-from codegen.project import Project
-from hil.board import Board
-from hil.emulator import Execute, machine, renode
-from hil.link import REPLY_TIMEOUT_S
-from hil.replay import Air, air_rows, find_log
-from hil.status import compare_with_reference
-from hil.target import Target
-from trainer.errors import CheckFailed, InputError
-from trainer.log import Log
+from firebayes.codegen.project.chips import pin_index
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.toolchain.build import build
+from firebayes.hil.board import Board
+from firebayes.hil.emulator import Execute, machine, renode
+from firebayes.hil.link import REPLY_TIMEOUT_S
+from firebayes.hil.lockstep import compare_with_reference
+from firebayes.hil.replay import Air, air_rows, find_log
+from firebayes.hil.target import Target
+from firebayes.trainer.base.errors import CheckFailed, InputError
+from firebayes.trainer.logs.log import Log
 
 LEDS = ("green", "yellow", "red")
 FAULTS = {

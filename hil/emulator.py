@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from codegen.board import renode_platform
-from codegen.settings import Settings
-from hil.renode_tool import find_renode
-from trainer.errors import CheckFailed
+from firebayes.codegen.emit.renode_platform import renode_platform
+from firebayes.codegen.project.settings import Settings
+from firebayes.hil.renode_tool import find_renode
+from firebayes.trainer.base.errors import CheckFailed
 
 RENODE_FILES = Path(__file__).resolve().parent.parent / "renode"
 TETHER = ("sh", "-c", '{ cat; kill -9 0; } | { "$@"; kill -9 0; }', "sh")

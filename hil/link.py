@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager
 
 import serial
 
-from trainer import wire
-from trainer.errors import CheckFailed
-from trainer.wire import Message
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.wire import Message
 
 REPLY_TIMEOUT_S = 5.0
 _POLL_S = 0.05

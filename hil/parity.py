@@ -12,13 +12,13 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.typing import NDArray
 
-from codegen.project import Project
-from hil.target import RENODE, Target, connect
-from trainer.errors import CheckFailed, ToolMissing
-from trainer.files import write_whole
-from trainer.log import Log
-from trainer.reference import detector
-from trainer.units import INPUTS, MAX_GAP_TICKS, MISSING
+from firebayes.codegen.project.project import Project
+from firebayes.hil.target import RENODE, Target, connect
+from firebayes.trainer.base.errors import CheckFailed, ToolMissing
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference import detector
+from firebayes.trainer.spec.units import INPUTS, MAX_GAP_TICKS, MISSING
 
 _RANDOM_ROWS = 500
 
@@ -45,7 +45,7 @@ class Result(NamedTuple):
 
 def standard_logs() -> list[Log]:
     """All NIST logs, or simulated fires if those cannot be had."""
-    from trainer import nist, scenarios
+    from firebayes.trainer.datasets import nist, scenarios
 
     try:
         return [recording.log for recording in nist.recordings()]
@@ -67,7 +67,7 @@ def cases(project: Project, logs: Sequence[Log]) -> list[Case]:
         for name, readings, ticks in rows
     ]
     if model := project.material_model:
-        from trainer.reference import material
+        from firebayes.trainer.material import reference as material
 
         odours = _made_odours(len(model.channels), model.scale)
         on_target = partial(Target.name_material, readings=odours)

@@ -8,7 +8,7 @@ from pathlib import Path
 from platformdirs import user_state_path
 from serial.tools.list_ports import comports
 
-from trainer.errors import InputError
+from firebayes.trainer.base.errors import InputError
 
 
 def usb_ports() -> list[str]:

@@ -6,7 +6,7 @@ import tty
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from hil.link import LinkLost
+from firebayes.hil.link import LinkLost
 
 _POLL_S = 0.1
 _CHUNK_BYTES = 4096

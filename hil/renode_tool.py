@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from codegen.install import install_once
-from trainer.errors import ToolMissing
-from trainer.files import cache_dir
+from firebayes.codegen.toolchain.install import install_once
+from firebayes.trainer.base.errors import ToolMissing
+from firebayes.trainer.base.files import cache_dir
 
 VERSION = "1.16.1"
 HOW_TO_INSTALL = f"install Renode {VERSION} from renode.io and put `renode` on PATH"

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer import scenarios
-from trainer.errors import InputError
-from trainer.log import Log
-from trainer.units import CO, HUMIDITY, SMOKE, TEMPERATURE
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets import scenarios
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec.units import CO, HUMIDITY, SMOKE, TEMPERATURE
 
 
 class Air(NamedTuple):
@@ -32,13 +32,13 @@ def find_log(source: Log | Path | str, columns: Mapping[str, str] | None = None)
         if name in scenarios.SCENARIOS:
             return scenarios.simulate(name, seed=scenarios.EVALUATION_SEED)
         if re.fullmatch(r"SDC\d\d_[A-E]", name):
-            from trainer import nist
+            from firebayes.trainer.datasets import nist
 
             return nist.recording(name).log
         if re.fullmatch(r"[\w-]+", name):
             known = ", ".join(scenarios.SCENARIOS)
             raise InputError(f"{name} is neither a file nor one of the scenarios {known}")
-    from trainer.logfile import read_log
+    from firebayes.trainer.logs.logfile import read_log
 
     return read_log(Path(source), columns)
 

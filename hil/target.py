@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from codegen.board import ROWS_PER_LINE, line_bytes, settings_hash
-from codegen.build import build
-from codegen.project import Project
-from hil.emulator import machine, renode
-from hil.link import Link, NoReply
-from trainer import wire
-from trainer.errors import CheckFailed
-from trainer.log import Log
-from trainer.units import MAX_GAP_TICKS
+from firebayes.codegen.emit.board_sources import ROWS_PER_LINE, line_bytes, settings_hash
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.toolchain.build import build
+from firebayes.hil.emulator import machine, renode
+from firebayes.hil.link import Link, NoReply
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.units import MAX_GAP_TICKS
 
 if TYPE_CHECKING:
-    from trainer.reference.detector import Answers
-    from trainer.reference.material import MaterialAnswers
+    from firebayes.trainer.material.reference import MaterialAnswers
+    from firebayes.trainer.reference.detector import Answers
 
 RENODE = "renode"
 _LINES_IN_FLIGHT = 2
@@ -52,7 +52,7 @@ class Target:
 
     def run(self, readings: NDArray[np.int16], ticks: NDArray[np.int64]) -> "Answers":
         """The target's answers to integer rows, each `ticks` after the one before."""
-        from trainer.reference.detector import Answers
+        from firebayes.trainer.reference.detector import Answers
 
         rows = np.column_stack([np.minimum(ticks, MAX_GAP_TICKS), readings]).tolist()
         answers = self._inject("rows", list(self._batches(rows))).reshape(len(rows), 4)
@@ -61,7 +61,7 @@ class Target:
 
     def name_material(self, readings: NDArray[np.int32]) -> "MaterialAnswers":
         """The material model's answers to one recording, in the model's integer units."""
-        from trainer.reference.material import MaterialAnswers
+        from firebayes.trainer.material.reference import MaterialAnswers
 
         answers = self._inject("odour", [_joined(row) for row in readings.tolist()])
         material, score = answers.reshape(len(readings), 2).T

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from firebayes.cli import main
-from trainer.errors import ToolMissing
+from firebayes.trainer.base.errors import ToolMissing
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
@@ -58,7 +58,7 @@ def shared():
 @pytest.fixture(scope="session")
 def nist():
     """Every NIST recording."""
-    from trainer.nist import recordings
+    from firebayes.trainer.datasets.nist import recordings
 
     try:
         return recordings()

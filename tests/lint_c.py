@@ -6,13 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from codegen.compiler import find_compiler
-from codegen.generate import generate_firmware
-from codegen.project import FIRMWARE, Project
-from codegen.settings import Settings
-from trainer.material.simulation import simulate_recordings
-from trainer.material.training import Options, train
-from trainer.model import load_model
+from firebayes.codegen.emit.generate import generate_firmware
+from firebayes.codegen.project.project import FIRMWARE, Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.codegen.toolchain.compiler import find_compiler
+from firebayes.trainer.material.simulation import simulate_recordings
+from firebayes.trainer.material.training import Options, train
+from firebayes.trainer.spec.model import load_model
 
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
 CPPCHECK = [

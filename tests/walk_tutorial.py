@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from trainer.model import load_model
+from firebayes.trainer.spec.model import load_model
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 BLOCKS = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "docs/tutorial.md").read_text("utf-8"), re.S)

@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
-from hil.monitor.view import View
-from hil.monitor.watch import Watch
-from trainer.evaluation.dataset import nist_dataset
-from trainer.evaluation.timeline import draw_timelines
-from trainer.report.page import STYLE
-from trainer.training import train
-from trainer.views import board_view
+from firebayes.hil.monitor.view import View
+from firebayes.hil.monitor.watch import Watch
+from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.evaluation.dataset import nist_dataset
+from firebayes.trainer.evaluation.timeline import draw_timelines
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.report.page import STYLE
 
 HERE = Path(__file__).parent
 

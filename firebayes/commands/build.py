@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 from firebayes.commands.options import ModelOption
 
 if TYPE_CHECKING:
-    from codegen.build import Image
-    from codegen.project import Project
+    from firebayes.codegen.project.project import Project
+    from firebayes.codegen.toolchain.build import Image
 
 
 def build(model: ModelOption = None) -> None:
     """Build the firmware with PlatformIO, and print its flash and RAM."""
-    import codegen.build
-    from codegen.project import Project
+    import firebayes.codegen.toolchain.build
+    from firebayes.codegen.project.project import Project
 
     project = Project.find(model=model)
-    print(describe(project, codegen.build.build(project)))
+    print(describe(project, firebayes.codegen.toolchain.build.build(project)))
 
 
 def describe(project: "Project", image: "Image") -> str:

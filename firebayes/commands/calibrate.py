@@ -19,9 +19,9 @@ def calibrate(
     ] = False,
 ) -> None:
     """Teach the board the present air as clean, and store that in its EEPROM."""
-    from hil import calibration
-    from hil.link import Link
-    from hil.ports import find_port
+    from firebayes.hil import calibration
+    from firebayes.hil.link import Link
+    from firebayes.hil.ports import find_port
 
     with Link(port or find_port()) as link:
         if new_sensors:

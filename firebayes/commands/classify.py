@@ -23,19 +23,19 @@ def classify(
     """Print the class and the alarm for each row of a log, as CSV."""
     import pandas as pd
 
-    from codegen.project import Project
-    from trainer.csv_output import write_csv
-    from trainer.logfile import read_log
-    from trainer.units import ALARMS, CLASSES
+    from firebayes.codegen.project.project import Project
+    from firebayes.trainer.logs.csv_output import write_csv
+    from firebayes.trainer.logs.logfile import read_log
+    from firebayes.trainer.spec.units import ALARMS, CLASSES
 
     project = Project.find(model=model)
     rows = read_log(log, column_map(column))
     if on == "host":
-        from trainer.reference import detector
+        from firebayes.trainer.reference import detector
 
         answers = detector.classify(project.model, rows, project.settings.dht11.ceiling_c)
     else:
-        from hil.target import connect
+        from firebayes.hil.target import connect
 
         with connect(project, on) as target:
             answers = target.classify(rows)

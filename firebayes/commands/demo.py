@@ -16,17 +16,17 @@ def demo(
     """Train, build, boot Renode, replay one fire through the sensors, and check parity."""
     from rich.console import Console
 
-    from codegen.build import build
-    from codegen.project import Project
-    from codegen.settings import Settings
+    from firebayes.codegen.project.project import Project
+    from firebayes.codegen.project.settings import Settings
+    from firebayes.codegen.toolchain.build import build
     from firebayes.commands.build import describe
-    from hil import parity
-    from hil.demo import from_second, show_fire
-    from hil.emulated_board import emulated_board
-    from hil.replay import clean_air_before, find_log
-    from trainer import nist
-    from trainer.errors import ToolMissing
-    from trainer.model import load_model
+    from firebayes.hil import parity
+    from firebayes.hil.demo import from_second, show_fire
+    from firebayes.hil.emulated_board import emulated_board
+    from firebayes.hil.replay import clean_air_before, find_log
+    from firebayes.trainer.base.errors import ToolMissing
+    from firebayes.trainer.datasets import nist
+    from firebayes.trainer.spec.model import load_model
 
     results = Console(highlight=False, markup=False, soft_wrap=True)
     step = Console(stderr=True, highlight=False, markup=False, soft_wrap=True, style="cyan").print
@@ -38,7 +38,7 @@ def demo(
         model, log = load_model(None), find_log(_SIMULATED)
         title = "a simulated fire"
     else:
-        from trainer.training import train
+        from firebayes.trainer.learning.training import train
 
         step(f"1/5 Training on {len(recordings)} logs of NIST's fire tests.")
         model = train([recording.log for recording in recordings])

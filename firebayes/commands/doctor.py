@@ -7,7 +7,7 @@ _COLOURS = {"ok": "green", "missing": "yellow", "broken": "red"}
 
 def doctor() -> None:
     """Report the tools, data and serial ports, with the fix for each thing missing."""
-    from hil.doctor import examine
+    from firebayes.hil.doctor import examine
 
     findings = examine()
     for name, (state, text) in findings.items():

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from firebayes.commands.options import ColumnOption, ModelOption, SecondsOption, column_map
-from trainer.errors import InputError
+from firebayes.trainer.base.errors import InputError
 
 
 def emulate(
@@ -34,12 +34,12 @@ def emulate(
     ] = None,
 ) -> None:
     """Run the board in Renode with a log on its sensors, and print its serial port."""
-    from codegen.project import Project
-    from hil.emulated_board import emulated_board, fault_command
-    from hil.ports import announced
-    from hil.relay import public_port
-    from hil.replay import Air, clean_air_before, find_log
-    from trainer.units import TICK_S
+    from firebayes.codegen.project.project import Project
+    from firebayes.hil.emulated_board import emulated_board, fault_command
+    from firebayes.hil.ports import announced
+    from firebayes.hil.relay import public_port
+    from firebayes.hil.replay import Air, clean_air_before, find_log
+    from firebayes.trainer.spec.units import TICK_S
 
     if not (speed == 0 or 0.01 <= speed < math.inf):
         raise InputError(f"--speed {speed}: give 0, or a number from 0.01 up")

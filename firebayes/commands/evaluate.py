@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from firebayes.commands.options import ColumnOption, column_map
-from trainer.errors import InputError
+from firebayes.trainer.base.errors import InputError
 
 
 def evaluate(
@@ -42,9 +42,9 @@ def evaluate(
     if model and with_nist:
         raise InputError("--model trains nothing, so it cannot go with --with-nist")
 
-    from trainer.evaluation import dataset, study, tables
-    from trainer.model import load_model
-    from trainer.report.table import print_paragraphs, print_tables
+    from firebayes.trainer.evaluation import dataset, study, tables
+    from firebayes.trainer.report.table import print_paragraphs, print_tables
+    from firebayes.trainer.spec.model import load_model
 
     data = (
         dataset.own_dataset(logs, column_map(column), with_nist) if logs else dataset.nist_dataset()
@@ -63,7 +63,7 @@ def evaluate(
         print_paragraphs(tables.introduction(result.figures))
         print_tables(table for part in tables.sections(result.figures).values() for table in part)
     if report:
-        from trainer.evaluation.report import write_report
+        from firebayes.trainer.evaluation.report import write_report
 
         typer.echo(f"Writing {report}", err=True)
         write_report(result, report)

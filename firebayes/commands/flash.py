@@ -7,7 +7,7 @@ import typer
 
 from firebayes.commands.build import describe
 from firebayes.commands.options import ModelOption, PortOption
-from trainer.errors import CheckFailed, InputError
+from firebayes.trainer.base.errors import CheckFailed, InputError
 
 
 def flash(
@@ -21,12 +21,12 @@ def flash(
     ] = True,
 ) -> None:
     """Build the firmware, verify it, and upload it through PlatformIO."""
-    from codegen.build import build, upload
-    from codegen.project import Project
-    from hil.link import Link
-    from hil.parity import check_tables, require, require_parity
-    from hil.ports import find_port
-    from hil.target import Target
+    from firebayes.codegen.project.project import Project
+    from firebayes.codegen.toolchain.build import build, upload
+    from firebayes.hil.link import Link
+    from firebayes.hil.parity import check_tables, require, require_parity
+    from firebayes.hil.ports import find_port
+    from firebayes.hil.target import Target
 
     project = Project.find(model=model)
     try:

@@ -25,8 +25,8 @@ def generate(
     ] = None,
 ) -> None:
     """Write the C tables for the model and the board."""
-    from codegen.generate import generate_firmware, generate_library
-    from codegen.project import Project
+    from firebayes.codegen.emit.generate import generate_firmware, generate_library
+    from firebayes.codegen.project.project import Project
 
     project = Project.find(model=model)
     folder = output or Path("build", "library" if library else "generated")

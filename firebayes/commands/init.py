@@ -16,9 +16,9 @@ def init(
     ] = None,
 ) -> None:
     """Start a PlatformIO project of your own. No file is ever replaced."""
-    from codegen.pio_setup import choose_platform
-    from codegen.scaffold import write_project
-    from codegen.settings import Settings
+    from firebayes.codegen.project.settings import Settings
+    from firebayes.codegen.scaffold import write_project
+    from firebayes.codegen.toolchain.pio_setup import choose_platform
 
     for name, written in write_project(folder, board or Settings().board).items():
         print(f"{'wrote' if written else 'kept '} {folder / name}")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from firebayes.commands.options import ColumnOption, column_map
-from trainer.errors import InputError
-from trainer.material import UNKNOWN_RATE
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material import UNKNOWN_RATE
 
 if TYPE_CHECKING:
-    from trainer.material.recordings import Recordings
+    from firebayes.trainer.material.recordings import Recordings
 
 app = typer.Typer(
     help="Name the material that a gas-sensor array smells.",
@@ -63,9 +63,9 @@ def train(
     ] = None,
 ) -> None:
     """Fit a material model."""
-    from trainer.material import training
-    from trainer.material.model import MaterialModel, save_material_model
-    from trainer.stored import require_replaceable
+    from firebayes.trainer.base.stored import require_replaceable
+    from firebayes.trainer.material import training
+    from firebayes.trainer.material.model import MaterialModel, save_material_model
 
     require_replaceable(output, MaterialModel)
     options = training.Options(
@@ -98,17 +98,17 @@ def classify(
     """Print the material for each row of a recording, as CSV."""
     from dataclasses import replace
 
-    from codegen.project import Project
-    from trainer.material.answers import write_answers
-    from trainer.material.model import load_material_model
-    from trainer.material.recordings import step_of, values_of
-    from trainer.reference import material
-    from trainer.table import read_table
+    from firebayes.codegen.project.project import Project
+    from firebayes.trainer.logs.reader import read_columns
+    from firebayes.trainer.material import reference as material
+    from firebayes.trainer.material.answers import write_answers
+    from firebayes.trainer.material.model import load_material_model
+    from firebayes.trainer.material.recordings import step_of, values_of
 
     chosen = load_material_model(model) if model else Project.find().material_model
     if chosen is None:
         raise InputError("name a model with --model, or set material_model in firebayes.toml")
-    table = read_table(log, chosen.channels, column_map(column))
+    table = read_columns(log, chosen.channels, column_map(column))
     step_s, trained_s = step_of(table), chosen.step_s
     if step_s and trained_s and max(step_s, trained_s) > _STEP_TOLERANCE * min(step_s, trained_s):
         _tell(f"{log} has a row every {step_s:g} s, but the model learned from {trained_s:g} s")
@@ -116,7 +116,7 @@ def classify(
     if on == "host":
         answers = material.run(chosen, readings)
     else:
-        from hil.target import connect
+        from firebayes.hil.target import connect
 
         project = Project.find()
         settings = project.settings.with_spare_pins(chosen.channels)
@@ -148,8 +148,8 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score on whole recordings held out, and by the paper's own protocol."""
-    from trainer.material.evaluation import evaluation, show
-    from trainer.material.recordings import read_recordings
+    from firebayes.trainer.material.evaluation import evaluation, show
+    from firebayes.trainer.material.recordings import read_recordings
 
     recordings = _read(folder, channels, exposure)
     tested = None if test is None else read_recordings(test, recordings.channels, exposure)
@@ -159,13 +159,13 @@ def evaluate(
     else:
         show.print_results(results)
     if report:
-        from trainer.material.evaluation.report import write_report
+        from firebayes.trainer.material.evaluation.report import write_report
 
         write_report(report, results)
 
 
 def _read(folder: Path, channels: str | None, exposure: str | None) -> "Recordings":
-    from trainer.material.recordings import read_recordings
+    from firebayes.trainer.material.recordings import read_recordings
 
     names = None if channels is None else [name.strip() for name in channels.split(",")]
     recordings = read_recordings(folder, names, exposure)

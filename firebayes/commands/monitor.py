@@ -15,20 +15,20 @@ def monitor(
     seconds: SecondsOption = None,
 ) -> None:
     """Watch a running board. Into a pipe or a file, print CSV."""
-    from hil.monitor.watch import Watch
+    from firebayes.hil.monitor.watch import Watch
 
     with Watch(port) as watch, suppress(KeyboardInterrupt):
         if sys.stdout.isatty() and not as_json:
             from rich.live import Live
 
-            from hil.monitor.view import View
+            from firebayes.hil.monitor.view import View
 
             view = View(watch)
             with Live(view):
                 for status in filter(None, watch.statuses(seconds)):
                     view.add(status)
             return
-        from hil.monitor.plain import print_rows
+        from firebayes.hil.monitor.plain import print_rows
 
         print_rows(watch, watch.statuses(seconds), as_json)
     print(watch.tally, file=sys.stderr)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from trainer.errors import InputError
+from firebayes.trainer.base.errors import InputError
 
 ModelOption = Annotated[
     Path | None,

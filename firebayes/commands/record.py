@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from firebayes.commands.options import PortOption, SecondsOption
-from trainer.errors import InputError
-from trainer.units import CLASSES
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.spec.units import CLASSES
 
 
 def record(
@@ -31,9 +31,9 @@ def record(
     The keys n, s and o label what follows as no fire, smoldering or open flame; u leaves it
     unlabelled, and q ends.
     """
-    from hil.monitor.recorder import Recorder, next_recording
-    from hil.monitor.session import record_session
-    from hil.monitor.watch import Watch
+    from firebayes.hil.monitor.recorder import Recorder, next_recording
+    from firebayes.hil.monitor.session import record_session
+    from firebayes.hil.monitor.watch import Watch
 
     if label and label.upper() not in CLASSES:
         raise InputError(f"--label {label} is unknown; choose {', '.join(CLASSES)}")

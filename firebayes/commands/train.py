@@ -23,11 +23,12 @@ def train(
     column: ColumnOption = None,
 ) -> None:
     """Fit a model to labelled logs, to NIST's fires, or to both."""
-    from trainer import nist, training
-    from trainer.logfile import read_log
-    from trainer.model import Model, save_model
-    from trainer.stored import require_replaceable
-    from trainer.units import UNLABELLED
+    from firebayes.trainer.base.stored import require_replaceable
+    from firebayes.trainer.datasets import nist
+    from firebayes.trainer.learning import training
+    from firebayes.trainer.logs.logfile import read_log
+    from firebayes.trainer.spec.model import Model, save_model
+    from firebayes.trainer.spec.units import UNLABELLED
 
     require_replaceable(output, Model)
     examples = [read_log(path, column_map(column)) for path in logs or []]

@@ -35,11 +35,11 @@ def verify(
     from rich.console import Console
     from rich.progress import track
 
-    from codegen.project import Project
-    from hil import parity
-    from hil.replay import find_log
-    from hil.target import RENODE, connect
-    from trainer.errors import FirebayesError, InputError
+    from firebayes.codegen.project.project import Project
+    from firebayes.hil import parity
+    from firebayes.hil.replay import find_log
+    from firebayes.hil.target import RENODE, connect
+    from firebayes.trainer.base.errors import FirebayesError, InputError
 
     if image and on != RENODE:
         raise InputError("--image is for Renode; a board on a port runs what was flashed")

@@ -1,8 +1,8 @@
 #include "fb_app.h"
 
-#include "fb_channels.h"
 #include "fb_checksum.h"
 #include "fb_events.h"
+#include "fb_material_glue.h"
 #include "fb_panel.h"
 #include "fb_report.h"
 #include "fb_store.h"
@@ -15,7 +15,7 @@ static uint32_t seal_of(const fb_app *app) {
 }
 
 static bool tables_intact(void) {
-    return fb_model_intact() && fb_channels_intact() &&
+    return fb_model_intact() && fb_material_glue_intact() &&
            fb_checksum_bytes(fb_curves, sizeof fb_curves) == FB_CURVES_CRC &&
            fb_checksum_bytes(fb_log_mantissa, sizeof fb_log_mantissa) == FB_LOG_MANTISSA_CRC;
 }
@@ -83,7 +83,7 @@ void fb_app_start(fb_app *app, fb_kept *kept, uint32_t image_hash, fb_reset rese
     }
     state->device.tables_intact = tables_intact();
     kept->seal = seal_of(app);
-    fb_channels_start();
+    fb_material_glue_start();
     fb_report_identity(app);
 }
 

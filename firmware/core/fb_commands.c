@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "fb_channels.h"
+#include "fb_material_glue.h"
 #include "fb_report.h"
 #include "fb_serial.h"
 #include "fb_store.h"
@@ -91,7 +91,7 @@ static bool inject_odour(const char *text) {
     if (read_numbers(text, values, FB_CHANNELS) != FB_CHANNELS) {
         return false;
     }
-    fb_channels_inject(values);
+    fb_material_glue_inject(values);
     return true;
 }
 #endif
@@ -122,7 +122,7 @@ static void obey(fb_app *app, const char *text, bool checked) {
         app->requests |= FB_EVENT_FORGET;
     } else if (checked && is(text, "fresh")) {
         fb_detector_init(&injected, FB_CEILING);
-        fb_channels_fresh();
+        fb_material_glue_fresh();
         injecting = true;
         reply("fresh");
     } else if (!(checked && injecting && inject(text))) {

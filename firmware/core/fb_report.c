@@ -1,6 +1,6 @@
 #include "fb_report.h"
 
-#include "fb_channels.h"
+#include "fb_material_glue.h"
 #include "fb_names.h"
 #include "fb_panel.h"
 #include "fb_serial.h"
@@ -72,7 +72,7 @@ void fb_report_identity(const fb_app *app) {
     put_word(" start=", start_names[app->start]);
     fb_serial_number(" vrefcal=", device->vrefint_cal, 0);
     put_calibration(device);
-    fb_channels_identify();
+    fb_material_glue_identify();
     fb_serial_end();
 }
 
@@ -99,7 +99,7 @@ void fb_report_live(const fb_device *device, const fb_raw *raw, uint8_t events, 
     put_word(" buzzer=", fb_panel_buzzer_name());
     put_faults(device->faults);
     put_raw(raw, events);
-    fb_channels_report(device, raw);
+    fb_material_glue_report(device, raw);
     fb_serial_end();
 }
 

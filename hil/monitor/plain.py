@@ -5,8 +5,8 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 
-from hil.monitor.status import Status
-from hil.monitor.watch import Watch
+from firebayes.hil.monitor.status import Status
+from firebayes.hil.monitor.watch import Watch
 
 
 def print_rows(watch: Watch, statuses: Iterable[Status | None], as_json: bool) -> None:

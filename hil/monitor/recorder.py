@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from hil.monitor.status import Status, plain_number
-from trainer.capture import COLUMNS
-from trainer.errors import InputError
+from firebayes.hil.monitor.status import Status, plain_number
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.logs.capture import COLUMNS
 
 
 class Recorder:

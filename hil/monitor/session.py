@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from hil.monitor.keys import key_presses
-from hil.monitor.plain import with_notices
-from hil.monitor.recorder import Recorder
-from hil.monitor.view import CLASS_COLOURS, CLASS_NAMES, View
-from hil.monitor.watch import Watch
+from firebayes.hil.monitor.keys import key_presses
+from firebayes.hil.monitor.plain import with_notices
+from firebayes.hil.monitor.recorder import Recorder
+from firebayes.hil.monitor.view import CLASS_COLOURS, CLASS_NAMES, View
+from firebayes.hil.monitor.watch import Watch
 
 _LABEL_KEYS = {"n": "NF", "s": "SF", "o": "OF", "u": ""}
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from trainer.capture import COLUMNS
-from trainer.units import CLASSES, INPUTS, SCORE_PER_NAT
+from firebayes.trainer.logs.capture import COLUMNS
+from firebayes.trainer.spec.units import CLASSES, INPUTS, SCORE_PER_NAT
 
 _WORDS = ("class", "alarm", "state", "heater", "led", "buzzer", "faults")
 

@@ -11,9 +11,9 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from hil.monitor.status import Status
-from hil.monitor.watch import Watch
-from trainer.units import CO, HUMIDITY, SMOKE, TEMPERATURE
+from firebayes.hil.monitor.status import Status
+from firebayes.hil.monitor.watch import Watch
+from firebayes.trainer.spec.units import CO, HUMIDITY, SMOKE, TEMPERATURE
 
 CLASS_NAMES = {"NF": "no fire", "SF": "smoldering", "OF": "open flame"}
 CLASS_COLOURS = {"NF": "green", "SF": "yellow", "OF": "red"}

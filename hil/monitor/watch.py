@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 
-from hil.link import Link, LinkLost, NoReply
-from hil.monitor.status import Status
-from hil.ports import find_port
-from trainer.capture import Rows
-from trainer.errors import InputError
-from trainer.units import TICK_S
+from firebayes.hil.link import Link, LinkLost, NoReply
+from firebayes.hil.monitor.status import Status
+from firebayes.hil.ports import find_port
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.logs.capture import Rows
+from firebayes.trainer.spec.units import TICK_S
 
 POLL_S = 0.1
 SILENCE_S = 4.0 * TICK_S

@@ -10,19 +10,19 @@ import numpy as np
 from elftools.elf.elffile import ELFFile
 from robot.libraries.BuiltIn import BuiltIn
 
-from codegen.build import Image, build
-from codegen.project import Project
-from codegen.settings import Settings
-from hil.emulated_board import EmulatedBoard, emulated_board
-from hil.replay import Air
-from trainer.errors import CheckFailed
-from trainer.log import Log
-from trainer.material.model import MaterialModel
-from trainer.material.recordings import Recordings
-from trainer.material.simulation import simulate_recordings
-from trainer.material.training import train
-from trainer.model import load_model
-from trainer.units import TICK_S
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.codegen.toolchain.build import Image, build
+from firebayes.hil.emulated_board import EmulatedBoard, emulated_board
+from firebayes.hil.replay import Air
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.material.model import MaterialModel
+from firebayes.trainer.material.recordings import Recordings
+from firebayes.trainer.material.simulation import simulate_recordings
+from firebayes.trainer.material.training import train
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.units import TICK_S
 
 _TIMING_TOLERANCE_S = 0.002
 _LONG_STEP_S = 10

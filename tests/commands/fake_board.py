@@ -7,7 +7,7 @@ import sys
 import time
 import tty
 
-from trainer import wire
+from firebayes.trainer.spec import wire
 
 FIREBAYES = [sys.executable, "-m", "firebayes"]
 PATIENCE_S = 30

@@ -3,11 +3,11 @@ import subprocess
 import pytest
 from fake_board import FIREBAYES
 
-from trainer.logfile import write_log
-from trainer.model import load_model
-from trainer.reference.detector import classify
-from trainer.scenarios import simulate
-from trainer.units import ALARMS, CLASSES
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.logs.logfile import write_log
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.units import ALARMS, CLASSES
 
 HEADER = "time_s,temperature_c,smoke_pct_m,co_ppm\n"
 

@@ -1,13 +1,12 @@
 import pytest
 from fake_board import FakeBoard
 
-import codegen.build
-import hil.link
-import hil.parity
-from codegen.board import settings_hash
-from codegen.project import Project
-from trainer.errors import CheckFailed
-from trainer.wire import Message
+import firebayes.hil.link
+import firebayes.hil.parity
+from firebayes.codegen.emit.board_sources import settings_hash
+from firebayes.codegen.project.project import Project
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.spec.wire import Message
 
 
 @pytest.fixture
@@ -34,9 +33,9 @@ def test_a_board_that_runs_another_model_afterwards_fails_the_flash(
 ):
     project = Project.find()
     identity = {"model": "00000000", "settings": settings_hash(project.settings), "tables": "ok"}
-    monkeypatch.setattr(hil.link.Link, "identify", lambda _: Message(0, "id", identity))
+    monkeypatch.setattr(firebayes.hil.link.Link, "identify", lambda _: Message(0, "id", identity))
     status, _, err = cli("flash", "--no-verify", "--port", port)
-    assert uploaded.read_bytes() == codegen.build.build(project).bin.read_bytes()
+    assert uploaded.read_bytes() == firebayes.build(project).bin.read_bytes()
     assert (status, f"is 00000000, and this project's is {project.model.hash}" in err) == (1, True)
 
 
@@ -44,7 +43,7 @@ def test_an_image_that_fails_in_renode_is_not_uploaded(cli, uploaded, monkeypatc
     def fail(project, image):
         raise CheckFailed(f"{image.name} differs")
 
-    monkeypatch.setattr(hil.parity, "require_parity", fail)
+    monkeypatch.setattr(firebayes.hil.parity, "require_parity", fail)
     status, _, err = cli("flash", "--no-check")
     assert (status, "firmware.bin differs" in err, uploaded.exists()) == (1, True, False)
 

@@ -11,11 +11,11 @@ import pytest
 from fake_board import FakeBoard, live_line, read_until, wait_until
 from rich.console import Console
 
-from hil.monitor import watch
-from hil.monitor.view import View, sparkline
-from trainer import wire
-from trainer.logfile import read_log
-from trainer.table import read_table
+from firebayes.hil.monitor import watch
+from firebayes.hil.monitor.view import View, sparkline
+from firebayes.trainer.logs.logfile import read_log
+from firebayes.trainer.logs.reader import read_columns
+from firebayes.trainer.spec import wire
 
 FIRE = {"class": "OF", "alarm": "fire", "score": "0,384", "share": "10,70,20", "led": "red"}
 
@@ -93,7 +93,7 @@ def test_a_timed_monitor_gives_up_on_a_silent_port(fake, cli, monkeypatch):
 
 def test_the_only_usb_port_is_found(fake, monkeypatch):
     ports = [SimpleNamespace(device=str(fake.port), vid=1155), SimpleNamespace(vid=None)]
-    monkeypatch.setattr("hil.ports.comports", lambda: ports)
+    monkeypatch.setattr("firebayes.hil.ports.comports", lambda: ports)
     with watch.Watch(None) as found:
         assert found.port == str(fake.port)
 
@@ -173,7 +173,7 @@ def test_material_recordings_fill_a_training_folder(fake, tmp_path):
         fake.say(live_line(2, ch="1,2"), wire.frame("2 id channels=NO2,a%2Cb scale=100"))
         fake.say(live_line(4, ch="150,-"), live_line(6, ch="175,25"))
         assert program.wait(30) == 0
-        table = read_table(tmp_path / "smells" / "toast" / name)
+        table = read_columns(tmp_path / "smells" / "toast" / name)
         assert (list(table.values["NO2"]), table.values["a,b"][1]) == ([1.5, 1.75], 0.25)
 
 

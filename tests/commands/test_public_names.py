@@ -27,8 +27,8 @@ def test_type_checkers_see_the_same_names_as_programs():
 @pytest.mark.parametrize(
     ("modules", "too_slow"),
     [
-        ("firebayes.cli, hil.monitor.session", HEAVY | {"numpy", "pydantic"}),
-        ("codegen.build, codegen.material", HEAVY),
+        ("firebayes.cli, firebayes.hil.monitor.session", HEAVY | {"numpy", "pydantic"}),
+        ("firebayes.codegen.toolchain.build, firebayes.codegen.emit.material_sources", HEAVY),
     ],
     ids=["help and monitor", "every pio run"],
 )

@@ -1,14 +1,14 @@
 import pytest
 
-from trainer.model import METHODS, Model, Table
-from trainer.scenarios import FIRES, simulate
-from trainer.training import train
+from firebayes.trainer.datasets.scenarios import FIRES, simulate
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.spec.model import METHODS, LookupTable, Model
 
 
 @pytest.fixture(scope="session")
 def deaf_model():
     """A user's worst model: it answers NF to everything."""
-    table = Table(feature="smoke", shift=0, sf=[0], of=[0])
+    table = LookupTable(feature="smoke", shift=0, sf=[0], of=[0])
     return Model(method="nb", bias=(-100, -100), tables=[table])
 
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trainer.log import Log
-from trainer.model import METHODS, load_model
-from trainer.reference.detector import Detector, classify
-from trainer.training import train
-from trainer.units import ALARMS, MISSING
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import Detector, classify
+from firebayes.trainer.spec.model import METHODS, load_model
+from firebayes.trainer.spec.units import ALARMS, MISSING
 
 SHIPPED = load_model()
 CLEAN = (22.0, 0.0, 0.0)

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codegen.generate import generate_library
-from trainer.model import load_model
-from trainer.reference.detector import Detector
-from trainer.units import MISSING
+from firebayes.codegen.emit.generate import generate_library
+from firebayes.trainer.reference.detector import Detector
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.units import MISSING
 
 pytestmark = pytest.mark.usefixtures("host_compiler")
 

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from codegen.tables import model_sources
-from trainer.errors import InputError
-from trainer.model import load_model, save_model
-from trainer.reference.detector import Detector
+from firebayes.codegen.emit.model_sources import model_sources
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.reference.detector import Detector
+from firebayes.trainer.spec.model import load_model, save_model
 
 VERSION_1 = """{"format": "firebayes-model", "version": 1, "method": "dwcnb", "trained_on": "test",
 "alarm_score": 5, "bias": [-10, -20], "tables": [

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from trainer import training
-from trainer.logfile import write_log
-from trainer.model import METHODS, load_model
-from trainer.reference.detector import classify, features
-from trainer.scenarios import simulate
-from trainer.tuned import MonotoneTables
-from trainer.views import board_view
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.learning import training
+from firebayes.trainer.learning.tuned import MonotoneTables
+from firebayes.trainer.logs.logfile import write_log
+from firebayes.trainer.reference.detector import classify, features
+from firebayes.trainer.spec.model import METHODS, load_model
 
 
 def numbers(model):

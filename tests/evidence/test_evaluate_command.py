@@ -9,11 +9,11 @@ import joblib
 import numpy as np
 import pytest
 
-from trainer.evaluation import by_row, held_out, study, tables
-from trainer.evaluation.dataset import nist_dataset, own_dataset
-from trainer.logfile import write_log
-from trainer.model import load_model
-from trainer.scenarios import simulate
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.evaluation import by_row, held_out, study, tables
+from firebayes.trainer.evaluation.dataset import nist_dataset, own_dataset
+from firebayes.trainer.logs.logfile import write_log
+from firebayes.trainer.spec.model import load_model
 
 ODD_NAME = "<script>$\\frac$[red]&火\x07"
 

@@ -6,13 +6,13 @@ from sklearn.naive_bayes import GaussianNB
 
 from benchmarks import fire, material, peers
 from benchmarks.counting import Cost, Program, measure
-from trainer.errors import CheckFailed
-from trainer.evaluation.dataset import unchanged
-from trainer.evaluation.peers import PEERS, labelled_features
-from trainer.model import load_model
-from trainer.rules import FEATURES
-from trainer.scenarios import FIRES, simulate
-from trainer.training import train
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.datasets.scenarios import FIRES, simulate
+from firebayes.trainer.evaluation.dataset import unchanged
+from firebayes.trainer.evaluation.peers import PEERS, labelled_features
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.rules import FEATURES
 
 pytestmark = pytest.mark.usefixtures("host_compiler")
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from trainer import nist as reader
-from trainer.errors import InputError, ToolMissing
-from trainer.units import CLASSES
+from firebayes.trainer.base.errors import InputError, ToolMissing
+from firebayes.trainer.datasets import nist as reader
+from firebayes.trainer.spec.units import CLASSES
 
 
 def test_the_benchmark_has_its_published_size(nist):

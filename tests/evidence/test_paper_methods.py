@@ -6,8 +6,8 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.utils.estimator_checks import check_estimator
 
-from trainer import orthogonal
-from trainer.bayes import WeightedNaiveBayes
+from firebayes.trainer.learning import orthogonal
+from firebayes.trainer.learning.bayes import WeightedNaiveBayes
 
 # The accuracy columns of Shu et al.'s Tables 2 and 4.
 TABLE_2 = """95.54 96.56 95.07 95.07 94.87 95.07 95.23 94.97

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from trainer.evaluation import scoring
-from trainer.evaluation.threshold import threshold_alarm
-from trainer.nist import Recording
-from trainer.scenarios import simulate
-from trainer.views import board_view
+from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.evaluation import scoring
+from firebayes.trainer.evaluation.threshold import threshold_alarm
 
 
 def test_the_measures_are_scikit_learns():

@@ -2,12 +2,12 @@
 
 import pytest
 
-from trainer.evaluation import scoring
-from trainer.evaluation.nuisances import STEPS_S
-from trainer.model import load_model
-from trainer.reference.detector import classify
-from trainer.scenarios import EVALUATION_SEED, FIRES, NUISANCES, simulate
-from trainer.views import board_view, with_clean_air_first
+from firebayes.trainer.datasets.scenarios import EVALUATION_SEED, FIRES, NUISANCES, simulate
+from firebayes.trainer.datasets.views import board_view, with_clean_air_first
+from firebayes.trainer.evaluation import scoring
+from firebayes.trainer.evaluation.nuisances import STEPS_S
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import load_model
 
 MODEL = load_model()
 

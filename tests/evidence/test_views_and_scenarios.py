@@ -3,11 +3,11 @@ import itertools
 import numpy as np
 import pytest
 
-from trainer import views
-from trainer.errors import InputError
-from trainer.log import Log
-from trainer.scenarios import FIRES, NUISANCES, SCENARIOS, simulate
-from trainer.units import SMOKE
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets import views
+from firebayes.trainer.datasets.scenarios import FIRES, NUISANCES, SCENARIOS, simulate
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec.units import SMOKE
 
 
 def make_log(time_s, temperature_c=20.0, smoke=0.0, co=0.0):
@@ -65,7 +65,7 @@ PEAKS = {
 
 @pytest.mark.parametrize("name", PEAKS)
 def test_nuisances_fill_their_envelopes(name, monkeypatch):
-    monkeypatch.setattr("trainer.scenarios.NOISE", (0, 0, 0))
+    monkeypatch.setattr("firebayes.trainer.datasets.scenarios.NOISE", (0, 0, 0))
     step_s = 0.1 if name in ("lighter", "dust") else 60
     logs = [simulate(name, seed, step_s) for seed in range(60)]
     peaks = np.array([np.ptp(log.readings(), axis=0) for log in logs]) / [10, 100, 10]

@@ -4,10 +4,10 @@ import os
 import subprocess
 from pathlib import Path
 
-from codegen.generate import generate_firmware
-from codegen.project import FIRMWARE
-from hil.status import Status
-from trainer import wire
+from firebayes.codegen.emit.generate import generate_firmware
+from firebayes.codegen.project.project import FIRMWARE
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.live import Status
 
 POWER, PIN = 1, 2
 VREF = 24000

@@ -21,11 +21,11 @@ from host_core import (
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from codegen.project import Project
-from codegen.settings import Settings
-from hil.status import compare_with_reference
-from trainer import wire
-from trainer.model import load_model
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.hil.lockstep import compare_with_reference
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.model import load_model
 
 pytestmark = pytest.mark.usefixtures("host_compiler")
 

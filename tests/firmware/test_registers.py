@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from codegen.compiler import find_compiler
-from codegen.project import FIRMWARE
+from firebayes.codegen.project.project import FIRMWARE
+from firebayes.codegen.toolchain.compiler import find_compiler
 
 HEADER = FIRMWARE / "drivers" / "stm32l1.h"
 TEXT = HEADER.read_text()

@@ -2,11 +2,12 @@
 
 import pytest
 
-from codegen.board import board_sources, renode_platform
-from codegen.boards import BOARDS
-from codegen.project import FIRMWARE
-from codegen.settings import Settings, load_settings
-from trainer.errors import InputError
+from firebayes.codegen.emit.board_sources import board_sources
+from firebayes.codegen.emit.renode_platform import renode_platform
+from firebayes.codegen.project.chips import BOARDS
+from firebayes.codegen.project.project import FIRMWARE
+from firebayes.codegen.project.settings import Settings, load_settings
+from firebayes.trainer.base.errors import InputError
 
 
 @pytest.fixture

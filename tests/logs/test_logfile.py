@@ -3,12 +3,13 @@ import os
 import numpy as np
 import pytest
 
-from trainer import table, wire
-from trainer.errors import InputError
-from trainer.logfile import read_log, write_log
-from trainer.reading import delimited
-from trainer.table import read_table
-from trainer.units import CO, MISSING, SMOKE, TEMPERATURE, UNLABELLED
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.logs import delimited
+from firebayes.trainer.logs import reader as table
+from firebayes.trainer.logs.logfile import read_log, write_log
+from firebayes.trainer.logs.reader import read_columns
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.units import CO, MISSING, SMOKE, TEMPERATURE, UNLABELLED
 
 HEADER = "time_s,temperature_c,smoke_pct_m,co_ppm,label\n"
 CLEAN = HEADER + "0,21.5,-0.11,1.5,NF\n2,,1.25,35,SF\n2,48.2,12.125,1250.5,OF\n70,49,14,9,\n"
@@ -175,7 +176,7 @@ def test_a_written_log_reads_back(save, tmp_path):
 
 
 def test_a_table_has_every_numeric_column_and_needs_no_time(save):
-    read = read_table(save("My array\nNO2;State;VOC\n1,5;OFF;60\n;ON;61\n"))
+    read = read_columns(save("My array\nNO2;State;VOC\n1,5;OFF;60\n;ON;61\n"))
     assert read.time_s is None
     np.testing.assert_equal(read.values, {"NO2": [1.5, np.nan], "VOC": [60, 61]})
 
@@ -213,5 +214,5 @@ def test_a_capture_keeps_every_row_with_any_line_end(save, end):
 
 def test_a_capture_holds_the_material_channels(save):
     capture = wire.frame("0 id channels=NO2,my%20VOC scale=4") + live(2, "ch=10,-")
-    read = read_table(save(capture), ["my voc", "NO2"])
+    read = read_columns(save(capture), ["my voc", "NO2"])
     np.testing.assert_equal(read.values, {"my voc": [np.nan], "NO2": [2.5]})

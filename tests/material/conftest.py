@@ -1,7 +1,7 @@
 import pytest
 
-from trainer.material.simulation import paper_shape_model, simulate_recordings
-from trainer.material.training import Options, train
+from firebayes.trainer.material.simulation import paper_shape_model, simulate_recordings
+from firebayes.trainer.material.training import Options, train
 
 
 @pytest.fixture(scope="session")

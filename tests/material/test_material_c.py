@@ -9,16 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from codegen.material import material_sources, prove
-from codegen.project import FIRMWARE
-from trainer.errors import InputError
-from trainer.material import fixed
-from trainer.material.model import MaterialModel, PaperInputs, ShapedInputs
-from trainer.material.pnn import ShapedPnn
-from trainer.material.quantise import narrowing, paper_network, shaped_network
-from trainer.material.sampling import sample
-from trainer.material.simulation import simulate_recordings
-from trainer.reference import material
+from firebayes.codegen.emit.material_sources import material_sources, prove
+from firebayes.codegen.project.project import FIRMWARE
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material import fixed
+from firebayes.trainer.material import reference as material
+from firebayes.trainer.material.model import MaterialModel, PaperInputs, ShapedInputs
+from firebayes.trainer.material.pnn import ShapedPnn
+from firebayes.trainer.material.quantise import narrowing, paper_network, shaped_network
+from firebayes.trainer.material.sampling import sample
+from firebayes.trainer.material.simulation import simulate_recordings
 
 pytestmark = pytest.mark.usefixtures("host_compiler")
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from joblib import parallel_config
 
-from trainer.errors import InputError
-from trainer.material.channels import choose_channels
-from trainer.material.model import load_material_model
-from trainer.material.recordings import read_recordings
-from trainer.material.simulation import simulate_recordings, write_recordings
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material.channels import choose_channels
+from firebayes.trainer.material.model import load_material_model
+from firebayes.trainer.material.recordings import read_recordings
+from firebayes.trainer.material.simulation import simulate_recordings, write_recordings
 
 NAMES = {"ambient": "ambient", "odour_1": "=1+1", "odour_2": '<b>"a, $b$'}
 

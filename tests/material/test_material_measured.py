@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from codegen.build import build
-from codegen.project import Project
-from codegen.settings import Settings
-from hil.target import connect
-from trainer.material import fixed
-from trainer.material.model import save_material_model
-from trainer.material.recordings import read_recordings
-from trainer.material.simulation import simulate_recordings, write_recordings
-from trainer.material.training import train
-from trainer.model import load_model
-from trainer.reference import material
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.codegen.toolchain.build import build
+from firebayes.hil.target import connect
+from firebayes.trainer.material import fixed
+from firebayes.trainer.material import reference as material
+from firebayes.trainer.material.model import save_material_model
+from firebayes.trainer.material.recordings import read_recordings
+from firebayes.trainer.material.simulation import simulate_recordings, write_recordings
+from firebayes.trainer.material.training import train
+from firebayes.trainer.spec.model import load_model
 
 
 def assert_fits_and_agrees(model, recordings):

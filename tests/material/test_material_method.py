@@ -7,12 +7,12 @@ from scipy.stats import multivariate_t
 from sklearn.utils.estimator_checks import check_estimator
 
 from firebayes import BaselineCorrection, PcaFusion, PcaPnn, Pnn, ShapedPnn, with_baselines
-from trainer.material.evaluation.elman import Elman
-from trainer.material.evaluation.measures import interval, measures
-from trainer.material.evaluation.protocol import split_rows
-from trainer.material.fixed import CORRECTIONS, TAIL
-from trainer.material.fusion import variances
-from trainer.material.paper import best_three
+from firebayes.trainer.material.evaluation.elman import Elman
+from firebayes.trainer.material.evaluation.measures import interval, measures
+from firebayes.trainer.material.evaluation.protocol import split_rows
+from firebayes.trainer.material.fixed import CORRECTIONS, TAIL
+from firebayes.trainer.material.fusion import variances
+from firebayes.trainer.material.paper import best_three
 
 
 @pytest.mark.parametrize(

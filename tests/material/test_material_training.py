@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 
 from firebayes import BaselineCorrection, PcaPnn, ShapedPnn, with_baselines
-from trainer.errors import InputError
-from trainer.material import fixed
-from trainer.material.model import (
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material import fixed
+from firebayes.trainer.material import reference as material
+from firebayes.trainer.material.model import (
     PaperInputs,
     ShapedInputs,
     load_material_model,
     save_material_model,
 )
-from trainer.material.quantise import shaped_network
-from trainer.material.sampling import deal, sample
-from trainer.material.simulation import simulate_recordings
-from trainer.material.training import METHODS, Options, train
-from trainer.reference import material
-from trainer.reference.material import classify
+from firebayes.trainer.material.quantise import shaped_network
+from firebayes.trainer.material.reference import classify
+from firebayes.trainer.material.sampling import deal, sample
+from firebayes.trainer.material.simulation import simulate_recordings
+from firebayes.trainer.material.training import METHODS, Options, train
 
 
 def small(seed=0, per_class=3):

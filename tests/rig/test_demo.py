@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from trainer.errors import ToolMissing
+from firebayes.trainer.base.errors import ToolMissing
 
 
 def story(out):
@@ -29,7 +29,7 @@ def test_without_the_data(cli, monkeypatch):
     def offline():
         raise ToolMissing("offline")
 
-    monkeypatch.setattr("trainer.nist.recordings", offline)
+    monkeypatch.setattr("firebayes.trainer.datasets.nist.recordings", offline)
     done = cli("demo", "--speed", "0")
     assert_whole_story(done)
     assert "the shipped model and a simulated fire" in done.err

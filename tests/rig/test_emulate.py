@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from hil.link import Link
-from hil.ports import emulated_ports
+from firebayes.hil.link import Link
+from firebayes.hil.ports import emulated_ports
 
 FIREBAYES = [sys.executable, "-c", "from firebayes.cli import main; main()"]
 AS_A_SCRIPTS_BACKGROUND_JOB = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]

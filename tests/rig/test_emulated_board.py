@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks.cycle import count_cycles
-from codegen.build import build
-from trainer.errors import CheckFailed, InputError
+from firebayes.codegen.toolchain.build import build
+from firebayes.trainer.base.errors import CheckFailed, InputError
 
 RCC_CR, RCC_APB1ENR, TIM7_ARR, USART1_BRR = 0x40023800, 0x40023824, 0x4000142C, 0x40013808
 RAM_END = 0x20000000 + 10 * 1024

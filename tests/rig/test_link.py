@@ -6,12 +6,12 @@ import tty
 import numpy as np
 import pytest
 
-from hil.link import Link, LinkLost, NoReply
-from hil.replay import air_rows
-from trainer import wire
-from trainer.log import Log
-from trainer.reference.detector import classify
-from trainer.scenarios import simulate
+from firebayes.hil.link import Link, LinkLost, NoReply
+from firebayes.hil.replay import air_rows
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec import wire
 
 
 @pytest.fixture

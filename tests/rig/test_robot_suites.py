@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hil.emulator import RENODE_FILES, TETHER
-from hil.renode_tool import find_renode
-from trainer.errors import ToolMissing
-from trainer.nist import recordings
+from firebayes.hil.emulator import RENODE_FILES, TETHER
+from firebayes.hil.renode_tool import find_renode
+from firebayes.trainer.base.errors import ToolMissing
+from firebayes.trainer.datasets.nist import recordings
 
 SUITES = sorted((RENODE_FILES / "suites").glob("*.robot"))
 

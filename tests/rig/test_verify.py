@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from codegen.build import build
-from codegen.project import Project
-from codegen.settings import Settings
-from hil.parity import require_parity
-from trainer.model import load_model, save_model
-from trainer.scenarios import FIRES, simulate
-from trainer.training import train
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.codegen.toolchain.build import build
+from firebayes.hil.parity import require_parity
+from firebayes.trainer.datasets.scenarios import FIRES, simulate
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.spec.model import load_model, save_model
 
 FLASH_START = 0x08000000
 

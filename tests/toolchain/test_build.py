@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-import codegen.build
-from codegen.boards import BOARDS
-from codegen.build import build, upload
-from codegen.pio_setup import choose_platform, platformio_files
-from codegen.project import FIRMWARE, Project
-from codegen.scaffold import settings_text, write_project
-from codegen.settings import Settings, load_settings
-from trainer.errors import CheckFailed
-from trainer.model import load_model, save_model
+import firebayes.codegen.toolchain.build
+from firebayes.codegen.project.chips import BOARDS
+from firebayes.codegen.project.project import FIRMWARE, Project
+from firebayes.codegen.project.settings import Settings, load_settings
+from firebayes.codegen.scaffold import settings_text, write_project
+from firebayes.codegen.toolchain.build import build, upload
+from firebayes.codegen.toolchain.pio_setup import choose_platform, platformio_files
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.spec.model import load_model, save_model
 
 MOCK_OPENOCD = '#!/bin/sh\nprintf "%s\\n" "$@" > uploaded.txt\n'
 
@@ -121,7 +121,7 @@ def test_an_image_that_does_not_fit_is_refused(root, monkeypatch, memory, size, 
 def test_a_folder_with_no_project_builds_in_the_cache(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     status, out, _ = cli("build")
-    image = codegen.build.build(Project.find())
+    image = firebayes.codegen.toolchain.build.build(Project.find())
     assert (status, list(tmp_path.iterdir())) == (0, [])
     assert f"flash  {image.bin.stat().st_size} of 65536 bytes" in out
     assert f"RAM    {image.ram_bytes} of 10240 bytes, with {image.stack_bytes} of" in out

@@ -3,12 +3,12 @@ import subprocess
 
 import pytest
 
-from codegen.compiler import find_compiler
-from codegen.project import FIRMWARE
-from trainer.model import load_model
-from trainer.reference.detector import classify
-from trainer.scenarios import simulate
-from trainer.units import ALARMS
+from firebayes.codegen.project.project import FIRMWARE
+from firebayes.codegen.toolchain.compiler import find_compiler
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.units import ALARMS
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror", "-O2"]
 MAIN = r"""

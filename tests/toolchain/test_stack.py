@@ -2,9 +2,9 @@ import subprocess
 
 import pytest
 
-from codegen.compiler import find_compiler
-from codegen.stack import EXCEPTION_FRAME_BYTES, worst_stack
-from trainer.errors import CheckFailed
+from firebayes.codegen.toolchain.compiler import find_compiler
+from firebayes.codegen.toolchain.stack import EXCEPTION_FRAME_BYTES, worst_stack
+from firebayes.trainer.base.errors import CheckFailed
 
 PRELUDE = """
 #define FRAME(bytes) volatile char frame[bytes]; frame[0] = 0

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from trainer.evaluation import scoring
-from trainer.evaluation.dataset import Dataset
-from trainer.labels import OF, SF
-from trainer.log import Log
-from trainer.model import METHODS
-from trainer.reference.detector import classify
-from trainer.training import train
-from trainer.units import UNLABELLED
+from firebayes.trainer.datasets.labels import OF, SF
+from firebayes.trainer.evaluation import scoring
+from firebayes.trainer.evaluation.dataset import Dataset
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import METHODS
+from firebayes.trainer.spec.units import UNLABELLED
 
 TRAINING_SHARE = 0.6
 FIRE_STATES = {"OF": [OF], "SF": [SF], "total fire": [SF, OF]}

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from trainer import nist
-from trainer.errors import InputError
-from trainer.log import Log
-from trainer.logfile import read_log
-from trainer.nist import Recording
-from trainer.units import CLASSES, UNLABELLED
-from trainer.views import board_view
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets import nist
+from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.logfile import read_log
+from firebayes.trainer.spec.units import CLASSES, UNLABELLED
 
 View = Callable[[Log], Log]
 MAX_FOLDS = 20

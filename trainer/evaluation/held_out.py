@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from trainer import views
-from trainer.evaluation import scoring
-from trainer.evaluation.dataset import Fold, View, unchanged
-from trainer.evaluation.peers import PEERS, labelled_features
-from trainer.evaluation.threshold import threshold_alarm
-from trainer.model import METHODS, Model
-from trainer.nist import Recording
-from trainer.reference.detector import classify, features
-from trainer.training import train
-from trainer.units import CO, SMOKE, TEMPERATURE
+from firebayes.trainer.datasets import views
+from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.evaluation import scoring
+from firebayes.trainer.evaluation.dataset import Fold, View, unchanged
+from firebayes.trainer.evaluation.peers import PEERS, labelled_features
+from firebayes.trainer.evaluation.threshold import threshold_alarm
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.reference.detector import classify, features
+from firebayes.trainer.spec.model import METHODS, Model
+from firebayes.trainer.spec.units import CO, SMOKE, TEMPERATURE
 
 THRESHOLD = "threshold"
 MEASURED = "as measured"

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from trainer.evaluation.held_out import THRESHOLD
-from trainer.evaluation.scoring import nuisance_views, percent
-from trainer.evaluation.threshold import threshold_alarm
-from trainer.labels import NF
-from trainer.model import Model
-from trainer.reference.detector import classify
-from trainer.scenarios import EVALUATION_SEED
+from firebayes.trainer.datasets.labels import NF
+from firebayes.trainer.datasets.scenarios import EVALUATION_SEED
+from firebayes.trainer.evaluation.held_out import THRESHOLD
+from firebayes.trainer.evaluation.scoring import nuisance_views, percent
+from firebayes.trainer.evaluation.threshold import threshold_alarm
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import Model
 
 STEPS_S = (2, 10)
 

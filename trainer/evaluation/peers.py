@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from trainer.evaluation.dataset import View
-from trainer.log import Log
-from trainer.reference.detector import features
-from trainer.units import UNLABELLED
+from firebayes.trainer.evaluation.dataset import View
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import features
+from firebayes.trainer.spec.units import UNLABELLED
 
 PEERS: dict[str, Callable[[], Any]] = {
     "gaussian_nb": GaussianNB,

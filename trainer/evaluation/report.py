@@ -9,14 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from trainer.evaluation import tables
-from trainer.evaluation.study import Evaluation, Figures
-from trainer.evaluation.timeline import CLASS_COLOURS, draw_timelines
-from trainer.model import Model, Table
-from trainer.report.page import Chart, write_page
-from trainer.report.table import Table as TextTable
-from trainer.rules import input_of
-from trainer.units import CLASSES, INPUTS, SCORE_PER_NAT
+from firebayes.trainer.evaluation import tables
+from firebayes.trainer.evaluation.study import Evaluation, Figures
+from firebayes.trainer.evaluation.timeline import CLASS_COLOURS, draw_timelines
+from firebayes.trainer.report.page import Chart, write_page
+from firebayes.trainer.report.table import Table
+from firebayes.trainer.spec.model import LookupTable, Model
+from firebayes.trainer.spec.rules import input_of
+from firebayes.trainer.spec.units import CLASSES, INPUTS, SCORE_PER_NAT
 
 _UNITS = ("°C", "%/m", "ppm")
 _CURVES_PER_ROW = 4
@@ -25,7 +25,7 @@ _CURVES_PER_ROW = 4
 def write_report(evaluation: Evaluation, path: Path) -> None:
     """Write the page."""
     figures = evaluation.figures
-    parts: dict[str, list[TextTable | Chart]] = {
+    parts: dict[str, list[Table | Chart]] = {
         heading: [*found] for heading, found in tables.sections(figures).items()
     }
     parts["Accuracy"] += _confusion_charts(figures)
@@ -92,7 +92,7 @@ def _curves_chart(model: Model) -> Chart:
     return Chart(f"{model.method}, model {model.hash}", draw, note, height_in=2.2 * rows)
 
 
-def _draw_curve(table: Table, axes: Axes) -> None:
+def _draw_curve(table: LookupTable, axes: Axes) -> None:
     sensor = input_of(table.column)
     edges = table.origin + np.arange(len(table.sf) + 1) * 2**table.shift / table.multiplier
     edges /= INPUTS[sensor].scale

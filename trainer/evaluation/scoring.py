@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.labels import NF
-from trainer.log import Log
-from trainer.nist import Recording
-from trainer.scenarios import simulate
-from trainer.units import ALARMS, CLASSES, HEATER_CYCLE_S, UNLABELLED
-from trainer.views import board_view
+from firebayes.trainer.datasets.labels import NF
+from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec.units import ALARMS, CLASSES, HEATER_CYCLE_S, UNLABELLED
 
 Indices = NDArray[np.integer[Any]]
 Confusion = NDArray[np.int64]

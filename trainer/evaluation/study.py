@@ -6,18 +6,24 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from trainer import orthogonal
-from trainer.errors import InputError
-from trainer.evaluation import by_row, held_out, scoring
-from trainer.evaluation.dataset import MAX_FOLDS, Dataset, Fold, classes_in
-from trainer.evaluation.held_out import DEAD_SENSORS, MEASURED, STRESSES, THRESHOLD, Scores
-from trainer.evaluation.nuisances import STEPS_S, score_nuisance
-from trainer.model import METHODS, Model
-from trainer.nist import Recording
-from trainer.report.progress import run_jobs
-from trainer.scenarios import NUISANCES
-from trainer.training import fit_paper, train
-from trainer.units import CLASSES
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.datasets.scenarios import NUISANCES
+from firebayes.trainer.evaluation import by_row, held_out, scoring
+from firebayes.trainer.evaluation.dataset import MAX_FOLDS, Dataset, Fold, classes_in
+from firebayes.trainer.evaluation.held_out import (
+    DEAD_SENSORS,
+    MEASURED,
+    STRESSES,
+    THRESHOLD,
+    Scores,
+)
+from firebayes.trainer.evaluation.nuisances import STEPS_S, score_nuisance
+from firebayes.trainer.learning import orthogonal
+from firebayes.trainer.learning.training import fit_paper, train
+from firebayes.trainer.report.progress import run_jobs
+from firebayes.trainer.spec.model import METHODS, Model
+from firebayes.trainer.spec.units import CLASSES
 
 Figures = dict[str, Any]
 FUELS = ("chair", "mattress")

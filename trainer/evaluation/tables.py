@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from trainer.evaluation import by_row, scoring
-from trainer.evaluation.held_out import MEASURED, THRESHOLD
-from trainer.evaluation.study import Figures
-from trainer.report.table import Table, number
+from firebayes.trainer.evaluation import by_row, scoring
+from firebayes.trainer.evaluation.held_out import MEASURED, THRESHOLD
+from firebayes.trainer.evaluation.study import Figures
+from firebayes.trainer.report.table import Table, number
 
 PAPER_ACCURACY = {"nb": 92.22, "dwnb": 94.78, "dwcnb": 97.30}
 """The averages of Shu et al.'s Table 6, on their own unpublished rows."""

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.log import Log
-from trainer.units import ALARMS
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.spec.units import ALARMS
 
 RISE_C = 3.1
 RISE_WITHIN_S = 120

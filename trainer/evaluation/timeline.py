@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from trainer.evaluation.dataset import View
-from trainer.evaluation.scoring import outcome
-from trainer.model import Model
-from trainer.nist import Recording
-from trainer.reference.detector import classify
-from trainer.units import CLASSES
+from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.evaluation.dataset import View
+from firebayes.trainer.evaluation.scoring import outcome
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import Model
+from firebayes.trainer.spec.units import CLASSES
 
 CLASS_COLOURS = {"NF": "#5aa86b", "SF": "#e0a526", "OF": "#cf3a2f"}
 

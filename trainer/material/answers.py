@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from trainer.csv_output import write_csv
-from trainer.material.fixed import SCORE_BITS, UNKNOWN
-from trainer.material.model import MaterialModel
-from trainer.reference.material import MaterialAnswers
+from firebayes.trainer.logs.csv_output import write_csv
+from firebayes.trainer.material.fixed import SCORE_BITS, UNKNOWN
+from firebayes.trainer.material.model import MaterialModel
+from firebayes.trainer.material.reference import MaterialAnswers
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

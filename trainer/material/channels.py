@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.errors import InputError
-from trainer.material.fixed import MAX_CHANNELS, READING_LIMIT
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material.fixed import READING_LIMIT
+from firebayes.trainer.spec.units import MAX_CHANNELS
 
-Columns = Mapping[str, NDArray[np.float64]]
+ValuesByName = Mapping[str, NDArray[np.float64]]
 
 _BOOKKEEPING = re.compile(
     r"((reading|row|sample|record|recording) ?)?(id|index|idx|no|number)?"
@@ -19,7 +20,7 @@ _BOOKKEEPING = re.compile(
 _STUCK_SHARE = 0.1
 
 
-def choose_channels(tables: Sequence[Columns]) -> tuple[list[str], dict[str, str]]:
+def choose_channels(tables: Sequence[ValuesByName]) -> tuple[list[str], dict[str, str]]:
     """The channels, and for each other column why it is none."""
     names = list(dict.fromkeys(name for table in tables for name in table))
     reasons = {name: reason for name in names if (reason := _unfit(name, tables))}
@@ -40,7 +41,7 @@ def choose_channels(tables: Sequence[Columns]) -> tuple[list[str], dict[str, str
     return channels, reasons
 
 
-def _unfit(name: str, tables: Sequence[Columns]) -> str | None:
+def _unfit(name: str, tables: Sequence[ValuesByName]) -> str | None:
     if _BOOKKEEPING.fullmatch(re.sub(r"[\W_]+", " ", name).strip().casefold()):
         return "not a sensor"
     lacking = sum(name not in table or np.isnan(table[name]).all() for table in tables)
@@ -57,7 +58,7 @@ def _unfit(name: str, tables: Sequence[Columns]) -> str | None:
 
 
 def _stuck(columns: Mapping[str, list[NDArray[np.float64]]]) -> dict[str, str]:
-    """Columns that often freeze at an end of their range, and those that freeze with them.
+    """ValuesByName that often freeze at an end of their range, and those that freeze with them.
 
     A column that rests at zero may be a sensor with nothing to smell, so that alone is no fault.
     """

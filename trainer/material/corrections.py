@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from trainer.material.fixed import BASELINE_ROWS, CORRECTIONS, POLE_MARGIN
+from firebayes.trainer.material.fixed import BASELINE_ROWS, CORRECTIONS, POLE_MARGIN
 
 Floats = NDArray[np.float64]
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-MAX_CHANNELS = 10
 MAX_CLASSES = 100
 MAX_SCALE = 10**6
 UNKNOWN = 255

@@ -7,9 +7,10 @@ from urllib.parse import quote
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from trainer.files import write_whole
-from trainer.material import fixed
-from trainer.stored import load_stored
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.base.stored import load_stored
+from firebayes.trainer.material import fixed
+from firebayes.trainer.spec.units import MAX_CHANNELS
 
 MAX_WIRE_NAME = 96
 MAX_PATTERNS = 4096
@@ -122,7 +123,7 @@ class MaterialModel(_Part):
     format: Literal["firebayes-material"] = "firebayes-material"
     version: Literal[1] = 1
     channels: tuple[Annotated[str, Field(min_length=1)], ...] = Field(
-        min_length=1, max_length=fixed.MAX_CHANNELS
+        min_length=1, max_length=MAX_CHANNELS
     )
     classes: tuple[Annotated[str, AfterValidator(check_class_name)], ...] = Field(
         min_length=2, max_length=fixed.MAX_CLASSES

@@ -11,10 +11,17 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from trainer.material.corrections import BaselineCorrection
-from trainer.material.fixed import CORRECTIONS, MAX_CORRECTIONS
-from trainer.material.fusion import PcaFusion
-from trainer.material.pnn import PAPER_SPREAD, Floats, Indices, Pnn, Weights, log_densities
+from firebayes.trainer.material.corrections import BaselineCorrection
+from firebayes.trainer.material.fixed import CORRECTIONS, MAX_CORRECTIONS
+from firebayes.trainer.material.fusion import PcaFusion
+from firebayes.trainer.material.pnn import (
+    PAPER_SPREAD,
+    Floats,
+    Indices,
+    Pnn,
+    Weights,
+    log_densities,
+)
 
 Split = tuple[Indices, Indices]
 

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from trainer.material.fixed import TAIL
+from firebayes.trainer.material.fixed import TAIL
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

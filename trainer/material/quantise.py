@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from trainer.material import fixed
-from trainer.material.fusion import PcaFusion
-from trainer.material.model import (
+from firebayes.trainer.material import fixed
+from firebayes.trainer.material.fusion import PcaFusion
+from firebayes.trainer.material.model import (
     PaperInputs,
     PaperNetwork,
     RoundPattern,
@@ -12,8 +12,8 @@ from trainer.material.model import (
     ShapedNetwork,
     ShapedPattern,
 )
-from trainer.material.pnn import Floats, Indices, ShapedPnn, condense
-from trainer.reference.material import Integers, project
+from firebayes.trainer.material.pnn import Floats, Indices, ShapedPnn, condense
+from firebayes.trainer.material.reference import Integers, project
 
 PAPER_PATTERNS = 600
 _RANGE_BITS = 12

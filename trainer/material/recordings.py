@@ -9,12 +9,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.errors import InputError
-from trainer.material.channels import Columns, choose_channels
-from trainer.material.fixed import MAX_CHANNELS
-from trainer.material.model import check_class_name
-from trainer.reading.layout import plain_name
-from trainer.table import Table, read_table
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.logs.layout import plain_name
+from firebayes.trainer.logs.reader import Columns, read_columns
+from firebayes.trainer.material.channels import ValuesByName, choose_channels
+from firebayes.trainer.material.model import check_class_name
+from firebayes.trainer.spec.units import MAX_CHANNELS
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 _NUMBER = re.compile(r"(?<=.)[ _.-]*\d+$")
@@ -48,13 +48,13 @@ class Recordings:
         return replace(self, items=tuple(items))
 
 
-def step_of(table: Table) -> float | None:
+def step_of(table: Columns) -> float | None:
     """The usual time from row to row, if the table tells it."""
     steps = np.empty(0) if table.time_s is None else np.diff(table.time_s)
     return float(np.median(steps[steps > 0])) if (steps > 0).any() else None
 
 
-def values_of(table: Table, channels: Sequence[str]) -> NDArray[np.float64]:
+def values_of(table: Columns, channels: Sequence[str]) -> NDArray[np.float64]:
     """A column per channel."""
     return np.column_stack([table.values[name] for name in channels])
 
@@ -69,7 +69,7 @@ def read_recordings(
     extra = [] if exposure is None else [exposure]
     wanted = None if channels is None else [*_checked(channels), *extra]
     files = _find_files(Path(folder))
-    tables = [read_table(path, wanted, optional=extra) for path in files]
+    tables = [read_columns(path, wanted, optional=extra) for path in files]
     exposures = [_exposed(table, exposure, path) for table, path in zip(tables, files, strict=True)]
     ignored = _passed_over(Path(folder), files)
     if channels is None:
@@ -144,7 +144,7 @@ def _is_recording(path: Path) -> bool:
     return path.suffix.casefold() in _SUFFIXES and path.is_file() and not is_note
 
 
-def _exposed(table: Table, column: str | None, path: Path) -> NDArray[np.bool_]:
+def _exposed(table: Columns, column: str | None, path: Path) -> NDArray[np.bool_]:
     """Takes the exposure column out of the table, so that it is never a channel."""
     if not table.values:
         raise InputError(f"{path}: there is no column of readings")
@@ -155,6 +155,6 @@ def _exposed(table: Table, column: str | None, path: Path) -> NDArray[np.bool_]:
     return np.asarray(np.nan_to_num(table.values.pop(column)) != 0)
 
 
-def _respelled(columns: Columns, spellings: dict[str, str]) -> dict[str, NDArray[np.float64]]:
+def _respelled(columns: ValuesByName, spellings: dict[str, str]) -> dict[str, NDArray[np.float64]]:
     """The columns under the spelling of the first file that has them."""
     return {spellings.setdefault(plain_name(name), name): v for name, v in columns.items()}

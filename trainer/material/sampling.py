@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.errors import InputError
-from trainer.material import fixed
-from trainer.material.recordings import Recording, Recordings
-from trainer.reference.material import Integers, hold, to_readings
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material import fixed
+from firebayes.trainer.material.recordings import Recording, Recordings
+from firebayes.trainer.material.reference import Integers, hold, to_readings
 
 Indices = NDArray[np.intp]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from trainer.files import write_whole
-from trainer.material.model import MaterialModel
-from trainer.material.recordings import Recording, Recordings
-from trainer.material.training import Options, train
-from trainer.units import TICK_S
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.material.model import MaterialModel
+from firebayes.trainer.material.recordings import Recording, Recordings
+from firebayes.trainer.material.training import Options, train
+from firebayes.trainer.spec.units import TICK_S
 
 _ROWS = 150
 _CLEAN_ROWS = 10

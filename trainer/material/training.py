@@ -9,21 +9,21 @@ import numpy as np
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import cross_val_predict
 
-from trainer.errors import InputError
-from trainer.material import UNKNOWN_RATE, fixed, quantise
-from trainer.material.corrections import floors_of, with_baselines
-from trainer.material.model import (
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.material import UNKNOWN_RATE, fixed, quantise
+from firebayes.trainer.material.corrections import floors_of, with_baselines
+from firebayes.trainer.material.model import (
     MaterialModel,
     PaperInputs,
     PaperNetwork,
     ShapedInputs,
     ShapedNetwork,
 )
-from trainer.material.paper import PcaPnn
-from trainer.material.pnn import Floats, Indices, ShapedPnn, log_weights
-from trainer.material.recordings import Recordings
-from trainer.material.sampling import Sample, sample
-from trainer.reference.material import Integers, narrow, nearest, raw_features
+from firebayes.trainer.material.paper import PcaPnn
+from firebayes.trainer.material.pnn import Floats, Indices, ShapedPnn, log_weights
+from firebayes.trainer.material.recordings import Recordings
+from firebayes.trainer.material.reference import Integers, narrow, nearest, raw_features
+from firebayes.trainer.material.sampling import Sample, sample
 
 METHODS = ("shaped", "paper")
 BEST = "best"

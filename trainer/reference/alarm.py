@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from trainer import rules
-from trainer.reference.classifier import NF, OF
-from trainer.reference.features import CO, SMOKE, TEMPERATURE, smoke_or_heat, smoky
-from trainer.reference.jit import Record, compilable
-from trainer.units import ALARMS
+from firebayes.trainer.reference.classifier import NF, OF
+from firebayes.trainer.reference.features import CO, SMOKE, TEMPERATURE, smoke_or_heat, smoky
+from firebayes.trainer.reference.jit import Record, compilable
+from firebayes.trainer.spec import rules
+from firebayes.trainer.spec.units import ALARMS
 
 NONE, FIRE, CO_ALARM, FAULT = range(len(ALARMS))
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.model import MAX_BINS, MAX_TABLES, Model
-from trainer.reference.features import clamp
-from trainer.reference.jit import Record, compilable
-from trainer.units import CLASSES
+from firebayes.trainer.reference.features import clamp
+from firebayes.trainer.reference.jit import Record, compilable
+from firebayes.trainer.spec.model import MAX_BINS, MAX_TABLES, Model
+from firebayes.trainer.spec.units import CLASSES
 
 NF, SF, OF = range(len(CLASSES))
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer import rules
-from trainer.log import Log
-from trainer.model import Model
-from trainer.reference import alarm, classifier
-from trainer.reference import features as front
-from trainer.reference.jit import Record, compilable, compiled
-from trainer.rules import Feature, input_of
-from trainer.units import DEFAULT_CEILING_C, MAX_GAP_TICKS, MISSING, TEMPERATURE
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference import alarm, classifier
+from firebayes.trainer.reference import features as front
+from firebayes.trainer.reference.jit import Record, compilable, compiled
+from firebayes.trainer.spec import rules
+from firebayes.trainer.spec.model import Model
+from firebayes.trainer.spec.rules import Feature, input_of
+from firebayes.trainer.spec.units import DEFAULT_CEILING_C, MAX_GAP_TICKS, MISSING, TEMPERATURE
 
 STATE = np.dtype(
     [

@@ -5,8 +5,7 @@ from enum import IntEnum, IntFlag
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
-from trainer.reference.curves import Curve
-from trainer.reference.sensors import (
+from firebayes.trainer.reference.sensors import (
     VREF_LEVELS,
     Fault,
     Gas,
@@ -16,11 +15,12 @@ from trainer.reference.sensors import (
     decode_dht11,
     scale_level,
 )
-from trainer.rules import CO_OFF, DEVICE_FAULT, SMOKE_OFF
-from trainer.units import ALARMS, HEATER_CYCLE_S, HEATER_HIGH_S, MISSING, TICK_S
+from firebayes.trainer.spec.curves import Curve
+from firebayes.trainer.spec.rules import CO_OFF, DEVICE_FAULT, SMOKE_OFF
+from firebayes.trainer.spec.units import ALARMS, HEATER_CYCLE_S, HEATER_HIGH_S, MISSING, TICK_S
 
 if TYPE_CHECKING:
-    from trainer.reference.detector import Detector
+    from firebayes.trainer.reference.detector import Detector
 
 HEATER_HIGH_TICKS = HEATER_HIGH_S // TICK_S
 HEATER_CYCLE_TICKS = HEATER_CYCLE_S // TICK_S

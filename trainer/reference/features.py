@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer import rules, units
-from trainer.reference.jit import Record, compilable
-from trainer.rules import Feature
+from firebayes.trainer.reference.jit import Record, compilable
+from firebayes.trainer.spec import rules, units
+from firebayes.trainer.spec.rules import Feature
 
 TEMPERATURE, SMOKE, CO = map(int, rules.Input)
 ONE = 1 << rules.FRACTION_BITS

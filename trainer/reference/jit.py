@@ -8,19 +8,20 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 from numba.extending import register_jitable
 
-from trainer.files import cache_dir
+from firebayes.trainer.base.files import cache_dir
 
 Record: TypeAlias = Any
 """One numpy record, which mirrors a C struct and is changed in place."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = ("../units", "../rules", "jit", "features", "classifier", "alarm", "detector")
+_COMPILED_ROOMS = ("spec", "reference", "simulation")
 
 
 def _cache_folder() -> Path:
     # numba notices a change only in the file of the function that it caches, not in its callees.
-    sources = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _SOURCES)
+    rooms = (Path(__file__).parents[1] / room for room in _COMPILED_ROOMS)
+    sources = b"".join(path.read_bytes() for room in rooms for path in sorted(room.glob("*.py")))
     return cache_dir() / "numba" / hashlib.sha256(sources).hexdigest()[:16]
 
 

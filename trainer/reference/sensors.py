@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
-from trainer.reference.curves import (
+from firebayes.trainer.spec.curves import (
     FULL_SCALE,
     GAS_GRID,
     HUMIDITY_GRID,
@@ -18,7 +18,7 @@ from trainer.reference.curves import (
     Curve,
     Grid,
 )
-from trainer.units import HUMIDITY, MISSING, TEMPERATURE
+from firebayes.trainer.spec.units import HUMIDITY, MISSING, TEMPERATURE
 
 CLIPPED_LEVEL = FULL_SCALE - 8 * OVERSAMPLING
 VREF_LEVELS = (1300 * OVERSAMPLING, 2100 * OVERSAMPLING)

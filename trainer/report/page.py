@@ -11,8 +11,8 @@ import matplotlib.style
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
-from trainer.files import write_whole
-from trainer.report.table import Table
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.report.table import Table
 
 STYLE = {
     "axes.spines.right": False,

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
-from trainer.material.pnn import Floats, Indices
+from firebayes.trainer.material.pnn import Floats, Indices
 
 _DECAY = 1e-4
 

@@ -5,9 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from trainer.errors import InputError
-from trainer.material import UNKNOWN_RATE
-from trainer.material.evaluation.held_out import (
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.logs.layout import plain_name
+from firebayes.trainer.material import UNKNOWN_RATE
+from firebayes.trainer.material.evaluation.held_out import (
     Fold,
     Novelty,
     Score,
@@ -15,11 +16,10 @@ from trainer.material.evaluation.held_out import (
     score_models,
     score_novelty,
 )
-from trainer.material.evaluation.protocol import Protocol, run_protocol
-from trainer.material.recordings import Recordings
-from trainer.material.sampling import MIN_CLASS_ROWS, complete_rows, sample
-from trainer.material.training import Options
-from trainer.reading.layout import plain_name
+from firebayes.trainer.material.evaluation.protocol import Protocol, run_protocol
+from firebayes.trainer.material.recordings import Recordings
+from firebayes.trainer.material.sampling import MIN_CLASS_ROWS, complete_rows, sample
+from firebayes.trainer.material.training import Options
 
 _AMBIENT_NAMES = ("ambient", "ambient air", "air", "clean", "clean air", "normal air")
 

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from trainer.material.evaluation.measures import Measures, confusion, interval, measures
-from trainer.material.evaluation.peers import compare, windows
-from trainer.material.fixed import UNKNOWN, UNKNOWN_NAME
-from trainer.material.model import MaterialModel
-from trainer.material.paper import PcaPnn
-from trainer.material.recordings import Recording, Recordings
-from trainer.material.sampling import (
+from firebayes.trainer.material.evaluation.measures import Measures, confusion, interval, measures
+from firebayes.trainer.material.evaluation.peers import compare, windows
+from firebayes.trainer.material.fixed import UNKNOWN, UNKNOWN_NAME
+from firebayes.trainer.material.model import MaterialModel
+from firebayes.trainer.material.paper import PcaPnn
+from firebayes.trainer.material.recordings import Recording, Recordings
+from firebayes.trainer.material.reference import classify
+from firebayes.trainer.material.sampling import (
     FOLDS,
     MIN_CLASS_ROWS,
     NEVER_HELD,
@@ -24,7 +25,7 @@ from trainer.material.sampling import (
     evenly,
     sample,
 )
-from trainer.material.training import (
+from firebayes.trainer.material.training import (
     Options,
     best_of,
     paper_class_rows,
@@ -32,8 +33,7 @@ from trainer.material.training import (
     train,
     train_each,
 )
-from trainer.reference.material import classify
-from trainer.report.progress import run_jobs
+from firebayes.trainer.report.progress import run_jobs
 
 DEFAULT = "default"
 CONTROL = "clean-air control"

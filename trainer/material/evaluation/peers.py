@@ -9,10 +9,10 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-from trainer.material.corrections import with_baselines
-from trainer.material.evaluation.elman import Elman
-from trainer.material.pnn import Floats, Indices
-from trainer.reference.material import Integers
+from firebayes.trainer.material.corrections import with_baselines
+from firebayes.trainer.material.evaluation.elman import Elman
+from firebayes.trainer.material.pnn import Floats, Indices
+from firebayes.trainer.material.reference import Integers
 
 _WINDOW_ROWS = 3
 _NEIGHBOURS = 3

@@ -11,17 +11,17 @@ from pydantic import BaseModel, Field
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from trainer.material.corrections import BaselineCorrection
-from trainer.material.evaluation.measures import Measures, Range, confusion, measures
-from trainer.material.evaluation.peers import compare, windows
-from trainer.material.fixed import CORRECTIONS
-from trainer.material.fusion import PcaFusion
-from trainer.material.paper import PcaPnn, best_three
-from trainer.material.pnn import Floats, Indices, Pnn
-from trainer.material.recordings import Recordings
-from trainer.material.sampling import sample
-from trainer.material.training import paper_class_rows
-from trainer.report.progress import run_jobs
+from firebayes.trainer.material.corrections import BaselineCorrection
+from firebayes.trainer.material.evaluation.measures import Measures, Range, confusion, measures
+from firebayes.trainer.material.evaluation.peers import compare, windows
+from firebayes.trainer.material.fixed import CORRECTIONS
+from firebayes.trainer.material.fusion import PcaFusion
+from firebayes.trainer.material.paper import PcaPnn, best_three
+from firebayes.trainer.material.pnn import Floats, Indices, Pnn
+from firebayes.trainer.material.recordings import Recordings
+from firebayes.trainer.material.sampling import sample
+from firebayes.trainer.material.training import paper_class_rows
+from firebayes.trainer.report.progress import run_jobs
 
 NETWORK_REPETITIONS = 5
 """The two neural networks take long to train, so they join only the first repetitions."""

@@ -9,12 +9,12 @@ from matplotlib import colormaps
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
-from trainer.material.evaluation import show
-from trainer.material.evaluation.evaluation import Results
-from trainer.material.evaluation.held_out import DEFAULT
-from trainer.material.fixed import UNKNOWN_NAME
-from trainer.report.page import Chart, write_page
-from trainer.report.table import Table
+from firebayes.trainer.material.evaluation import show
+from firebayes.trainer.material.evaluation.evaluation import Results
+from firebayes.trainer.material.evaluation.held_out import DEFAULT
+from firebayes.trainer.material.fixed import UNKNOWN_NAME
+from firebayes.trainer.report.page import Chart, write_page
+from firebayes.trainer.report.table import Table
 
 _MARKERS = "os^DvP*X<>"
 _LEGEND_COLUMNS = 6

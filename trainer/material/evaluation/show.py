@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from trainer.material.evaluation.evaluation import Results
-from trainer.material.evaluation.held_out import CONTROL, DEFAULT, PEER_ROWS
-from trainer.material.evaluation.measures import Measures
-from trainer.material.evaluation.protocol import FUSED, Protocol
-from trainer.material.fixed import UNKNOWN_NAME
-from trainer.material.training import METHODS
-from trainer.report.table import Table, number, print_paragraphs, print_tables
+from firebayes.trainer.material.evaluation.evaluation import Results
+from firebayes.trainer.material.evaluation.held_out import CONTROL, DEFAULT, PEER_ROWS
+from firebayes.trainer.material.evaluation.measures import Measures
+from firebayes.trainer.material.evaluation.protocol import FUSED, Protocol
+from firebayes.trainer.material.fixed import UNKNOWN_NAME
+from firebayes.trainer.material.training import METHODS
+from firebayes.trainer.report.table import Table, number, print_paragraphs, print_tables
 
 MAX_TABLE_CLASSES = 12
 _MAX_LISTED_RECORDINGS = 12

@@ -1,0 +1,1 @@
+"""Constants and tables as C, and the board as Renode's platform."""

@@ -1,0 +1,1 @@
+"""A user's settings, and the project around them."""

@@ -1,0 +1,66 @@
+"""What goes into one image: settings and models, and where it is built."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from firebayes.codegen.project.settings import Settings, load_settings
+from firebayes.trainer.base.files import cache_dir
+from firebayes.trainer.spec.model import Model, load_model
+
+if TYPE_CHECKING:
+    from firebayes.trainer.material.model import MaterialModel
+
+SETTINGS_FILE = "firebayes.toml"
+FIRMWARE = Path(__file__).resolve().parents[2] / "firmware"
+
+
+def find_root(folder: Path | None = None) -> Path | None:
+    """The nearest folder with a firebayes.toml, from `folder` or the current one upwards."""
+    start = (folder or Path.cwd()).resolve()
+    return next((at for at in (start, *start.parents) if (at / SETTINGS_FILE).is_file()), None)
+
+
+@dataclass(frozen=True)
+class Project:
+    """Settings with their models. `root` is the folder of firebayes.toml, if there is one."""
+
+    settings: Settings
+    model: Model
+    material_model: "MaterialModel | None" = None
+    root: Path | None = None
+
+    @classmethod
+    def find(cls, folder: Path | None = None, model: Path | None = None) -> Self:
+        """The project around `folder`, else the default board with the shipped model.
+
+        `model` replaces the model that the settings name.
+        """
+        root = find_root(folder)
+        if root is None:
+            return cls(Settings(), load_model(model))
+        settings = load_settings(root / SETTINGS_FILE)
+        material_model = None
+        if settings.material_model:
+            from firebayes.trainer.material.model import load_material_model
+
+            material_model = load_material_model(root / settings.material_model)
+        if model is None and settings.model:
+            model = root / settings.model
+        return cls(settings, load_model(model), material_model, root)
+
+    @property
+    def has_platformio_ini(self) -> bool:
+        """True if the root has a platformio.ini that builds the alarm, not some other firmware."""
+        if self.root is None:
+            return False
+        ini = self.root / "platformio.ini"
+        return ini.is_file() and b"[env:firebayes]" in ini.read_bytes()
+
+    @property
+    def build_dir(self) -> Path:
+        """PlatformIO's .pio folder: in the project, else in the cache, one per installation."""
+        if self.root and self.has_platformio_ini:
+            return self.root / ".pio"
+        return cache_dir() / "builds" / f"{zlib.crc32(bytes(FIRMWARE)):08x}" / ".pio"

@@ -1,0 +1,172 @@
+"""firebayes.toml: the board, its wiring and the models that go into the image."""
+
+import tomllib
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from firebayes.codegen.project.chips import (
+    ADC_CHANNELS,
+    BOARDS,
+    DEBUG_PINS,
+    PWM_CHANNELS,
+    SERIAL_BY_TX,
+    VDDA_VOLTS,
+    Chip,
+    pin_index,
+)
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.stored import explain
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+from firebayes.trainer.spec.units import MAX_CHANNELS
+
+FORMAT_VERSION = 1
+MAX_SETTINGS_BYTES = 1 << 16
+OWN_SENSORS = ("temperature", "humidity", "smoke", "co", "mq2", "mq7")
+"""What a material channel can read without a pin of its own."""
+
+Lower = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
+Upper = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
+ChannelName = Annotated[str, StringConstraints(min_length=1, max_length=40)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Material(_Section):
+    """Where each channel of the material model comes from: an ADC pin or one of OWN_SENSORS."""
+
+    channels: Annotated[dict[ChannelName, Lower], Field(max_length=MAX_CHANNELS)] = {}
+
+    @property
+    def pins(self) -> dict[str, str]:
+        """The channels that have a pin of their own."""
+        return {
+            name: source.upper()
+            for name, source in self.channels.items()
+            if source not in OWN_SENSORS
+        }
+
+
+class Settings(SensorSettings):
+    """Everything about a user's board. `pins` holds only what differs from the board's defaults."""
+
+    version: Annotated[int, Field(ge=1)] = FORMAT_VERSION
+    board: Lower = "stm32l151c8"
+    model: Path | None = None
+    material_model: Path | None = None
+    pins: dict[Lower, Upper] = {}
+    material: Material = Material()
+
+    @property
+    def chip(self) -> Chip:
+        return BOARDS[self.board]
+
+    @property
+    def wiring(self) -> dict[str, str]:
+        """The pin of every job that this board has."""
+        wiring = self.chip.default_pins | self.pins
+        if self.mq7.heater == "fixed":
+            del wiring["mq7_heater"]
+        return wiring
+
+    def with_spare_pins(self, channels: Iterable[str]) -> Self:
+        """These settings with a free ADC pin for each of `channels` that has no source yet."""
+        taken = {*self.wiring.values(), *self.material.pins.values()}
+        spare = [pin.lower() for pin in ADC_CHANNELS if pin in self.chip.pins - taken]
+        sources = {
+            name: self.material.channels.get(name) or (spare.pop(0) if spare else "smoke")
+            for name in channels
+        }
+        return self.model_copy(update={"material": Material(channels=sources)})
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.board not in BOARDS:
+            raise ValueError(f"board {self.board!r} is unknown; choose {' or '.join(BOARDS)}")
+        for job in self.pins.keys() - self.chip.default_pins.keys():
+            raise ValueError(f"pins.{job} is unknown; there are {', '.join(self.wiring)}")
+        self._check_pins()
+        for name, circuit in (("mq2", self.mq2), ("mq7", self.mq7)):
+            peak = circuit.supply_volts * circuit.divider
+            if peak > VDDA_VOLTS + 1e-9:
+                raise ValueError(
+                    f"the divider of {name} lets {peak:.2f} V reach a {VDDA_VOLTS} V pin; "
+                    f"raise {name}.divider_top_ohms"
+                )
+            if peak < 1:
+                raise ValueError(
+                    f"the divider of {name} leaves the ADC only {peak:.2f} V; "
+                    f"lower {name}.divider_top_ohms"
+                )
+        return self
+
+    def _check_pins(self) -> None:
+        wiring = {f"pins.{job}": pin for job, pin in self.wiring.items()}
+        channels = {f"material.channels.{name}": pin for name, pin in self.material.pins.items()}
+        user_of: dict[str, str] = {}
+        for user, pin in (wiring | channels).items():
+            if pin not in self.chip.pins:
+                hint = f"; name an ADC pin or {', '.join(OWN_SENSORS)}" if user in channels else ""
+                raise ValueError(f"{user}: {self.board} has no pin {pin}{hint}")
+            if pin in DEBUG_PINS:
+                raise ValueError(f"{user}: {pin} is needed for flashing (SWD)")
+            if pin in user_of:
+                raise ValueError(f"{user_of[pin]} and {user} both use {pin}")
+            user_of[pin] = user
+
+        def require(user: str, function: str, able: Collection[str]) -> None:
+            pin = (wiring | channels).get(user)
+            if pin is not None and pin not in able:
+                choices = ", ".join(sorted(self.chip.pins.intersection(able), key=pin_index))
+                raise ValueError(f"{user}: {pin} is no {function}; use {choices}")
+
+        for user in ("pins.mq2", "pins.mq7", *channels):
+            require(user, "ADC input", ADC_CHANNELS)
+        require("pins.mq7_heater", "PWM output of TIM2, TIM3 or TIM4", PWM_CHANNELS)
+        require("pins.serial_tx", "USART output", SERIAL_BY_TX)
+        serial = SERIAL_BY_TX[self.wiring["serial_tx"]]
+        require("pins.serial_rx", f"input that goes with {self.wiring['serial_tx']}", [serial.rx])
+
+
+def load_settings(path: Path) -> Settings:
+    """Read and check a settings file. The paths in it stay as written, relative to its folder."""
+    try:
+        if path.stat().st_size > MAX_SETTINGS_BYTES:
+            raise InputError(f"{path}: settings may take at most {MAX_SETTINGS_BYTES >> 10} KiB")
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
+    content = _with_lower_keys(content, path)
+    version = content.get("version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(f"{path}: settings version {version} needs a newer firebayes")
+    try:
+        return Settings.model_validate(content)
+    except ValidationError as error:
+        raise InputError(f"{path}: {explain(error)}") from error
+
+
+def _with_lower_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Keys have any letter case; only the names of channels are the user's own."""
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        if key.lower() in lowered:
+            raise InputError(f"{path}: {key} stands twice, in different letter case")
+        is_ours = isinstance(value, dict) and key.lower() != "channels"
+        lowered[key.lower()] = _with_lower_keys(value, path) if is_ours else value
+    return lowered

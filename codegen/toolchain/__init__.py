@@ -1,0 +1,1 @@
+"""Getting the compiler, and building with PlatformIO."""

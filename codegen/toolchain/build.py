@@ -1,0 +1,141 @@
+"""Building a project with PlatformIO, measuring the image, and uploading it."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+from filelock import FileLock
+
+from firebayes.codegen.emit.generate import generate_firmware
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.toolchain.pio_setup import choose_platform, platformio_files
+from firebayes.codegen.toolchain.stack import worst_stack
+from firebayes.trainer.base.errors import CheckFailed, InputError
+from firebayes.trainer.base.files import write_files
+
+_ENVIRONMENT = "firebayes"
+_RAM_START = 0x20000000
+_KEEP_IMAGES_S = 24 * 3600
+_OVERFLOW = re.compile(r"region .(\w+). overflowed by (\d+) bytes")
+
+
+class Image(NamedTuple):
+    """A built image, which no later build changes. `ram_bytes` includes `stack_bytes`."""
+
+    elf: Path
+    bin: Path
+    flash_bytes: int
+    ram_bytes: int
+    stack_bytes: int
+
+
+def build(project: Project) -> Image:
+    """Generate, compile and measure. An image that does not fit the part is refused."""
+    with _workspace(project):
+        elf = _keep(_compile(project), project.build_dir / "images")
+    stack_bytes = worst_stack(elf)
+    binary = elf.with_suffix(".bin")
+    image = Image(elf, binary, binary.stat().st_size, _static_ram(elf) + stack_bytes, stack_bytes)
+    if (excess := image.ram_bytes - project.settings.chip.ram_bytes) > 0:
+        raise _too_large(project, "RAM", excess)
+    return image
+
+
+def upload(project: Project, image: Image) -> None:
+    """Flash exactly `image` through PlatformIO, with the project's upload settings."""
+    with _workspace(project):
+        if _compile(project).with_suffix(".bin").read_bytes() != image.bin.read_bytes():
+            raise CheckFailed("the sources changed after the image was built; nothing was flashed")
+        if _pio_run(project, "--target", "nobuild", "--target", "upload", shown=True).returncode:
+            raise CheckFailed("the upload failed; is the debug probe plugged in?")
+
+
+@contextmanager
+def _workspace(project: Project) -> Iterator[None]:
+    """Hold the build folder against other processes, with its sources up to date."""
+    try:
+        project.build_dir.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(project.build_dir / "firebayes.lock").acquire()
+    except OSError as error:
+        raise InputError(f"cannot write {project.build_dir}: {error.strerror}") from error
+    with lock:
+        if not project.has_platformio_ini:
+            write_files(project.build_dir.parent, platformio_files())
+        generate_firmware(project, project.build_dir / "generated")
+        choose_platform(project.build_dir)
+        yield
+
+
+def _compile(project: Project) -> Path:
+    # The official platform downloads its tools on the first run, and that should be seen.
+    first_download = not any((project.build_dir / n).exists() for n in ("offline.ini", "images"))
+    done = _pio_run(project, shown=True) if first_download else _pio_run(project, "--silent")
+    if done.returncode:
+        if overflow := _OVERFLOW.search(done.stdout or ""):
+            raise _too_large(project, overflow[1], int(overflow[2]))
+        raise CheckFailed(f"PlatformIO's build failed\n{done.stdout or ''}".strip())
+    return Path((project.build_dir / "generated" / "image.txt").read_text("utf-8"))
+
+
+def _pio_run(
+    project: Project, *options: str, shown: bool = False
+) -> subprocess.CompletedProcess[str]:
+    """`pio run`. What it prints is returned, or `shown` on standard error."""
+    environment = os.environ | {
+        "FIREBAYES_GENERATED": str(project.build_dir / "generated"),
+        "PLATFORMIO_SETTING_ENABLE_TELEMETRY": "no",
+        "PLATFORMIO_DISABLE_UPGRADE_CHECK": "true",
+    }
+    return subprocess.run(
+        [sys.executable, "-m", "platformio", "run", "--environment", _ENVIRONMENT, *options],
+        cwd=project.build_dir.parent,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=2 if shown else subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+
+
+def _keep(elf: Path, images: Path) -> Path:
+    """Copy the image to a folder named by its content, where the next build cannot replace it."""
+    folder = images / hashlib.sha256(elf.read_bytes()).hexdigest()[:12]
+    if not folder.is_dir():
+        draft = images / "draft"
+        draft.mkdir(parents=True, exist_ok=True)
+        for file in (elf, elf.with_suffix(".bin")):
+            shutil.copy(file, draft)
+        draft.rename(folder)
+    folder.touch()
+    for other in images.iterdir():
+        if time.time() - other.stat().st_mtime > _KEEP_IMAGES_S:
+            shutil.rmtree(other)
+    return folder / elf.name
+
+
+def _static_ram(elf: Path) -> int:
+    with elf.open("rb") as stream:
+        return sum(
+            section["sh_size"]
+            for section in ELFFile(stream).iter_sections()
+            if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and section["sh_addr"] >= _RAM_START
+        )
+
+
+def _too_large(project: Project, memory: str, excess: int) -> CheckFailed:
+    return CheckFailed(
+        f"the image needs {excess} bytes more {memory} than the {project.settings.board} has; "
+        "use a smaller model or a larger board"
+    )

@@ -1,0 +1,86 @@
+"""Reads versioned JSON files into pydantic models, with errors that name the cause."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from firebayes.trainer.base.errors import InputError
+
+MAX_BYTES = 64 << 20
+_PROBLEMS_SHOWN = 3
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+def explain(error: ValidationError) -> str:
+    """The first few problems on one line, each with the key that has it."""
+    problems = [
+        ": ".join(filter(None, [".".join(map(str, found["loc"])), found["msg"]]))
+        for found in error.errors(include_url=False)
+    ]
+    text = "; ".join(problems[:_PROBLEMS_SHOWN]).replace("Value error, ", "")
+    hidden = len(problems) - _PROBLEMS_SHOWN
+    return f"{text}; and {hidden} more" if hidden > 0 else text
+
+
+def load_stored(path: Path, schema: type[Stored]) -> Stored:
+    """The file at `path`. The defaults of `schema`'s `format` and `version` say what is known."""
+    name = schema.model_fields["format"].default
+    newest = schema.model_fields["version"].default
+    content = _read_json(path)
+    found = content.get("format") if isinstance(content, dict) else None
+    if not isinstance(content, dict) or found != name:
+        what = f"its format is {found[:40]!r}" if isinstance(found, str) else "it names no format"
+        raise InputError(f"{path} is not a {name} file: {what}")
+    version = content.get("version")
+    if version is None:
+        raise InputError(f"{path} names no version")
+    if isinstance(version, int | float) and version > newest:
+        raise InputError(
+            f"{path} has version {version}, from a newer firebayes; "
+            f"this one reads up to version {newest}. Upgrade firebayes."
+        )
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        raise InputError(f"{path}: {explain(error)}") from error
+
+
+def require_replaceable(path: Path, schema: type[BaseModel]) -> None:
+    """Refuse to save over a file of another kind, such as the log in `train -o *.csv`."""
+    name = schema.model_fields["format"].default
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the file to save, such as model.json")
+    if not path.is_file() or path.stat().st_size == 0:
+        return
+    with suppress(InputError):
+        content = _read_json(path)
+        if isinstance(content, dict) and content.get("format") == name:
+            return
+    raise InputError(f"{path} exists and is no {name} file; save under another name, or remove it")
+
+
+def _read_json(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        return json.loads(content, object_pairs_hook=_without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from error
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for key, value in pairs:
+        if key in fields and fields[key] != value:
+            raise ValueError(f"the key {key!r} stands twice, with different values")
+        fields[key] = value
+    return fields

@@ -1,0 +1,1 @@
+"""NIST's fires and simulated scenarios, their labels, and how sensors would see them."""

@@ -1,0 +1,1 @@
+"""From labelled logs to a model."""

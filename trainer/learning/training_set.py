@@ -1,0 +1,146 @@
+"""The weighted rows that the tuned method learns from: the given logs, and simulated ones.
+
+A weight of 1 is that of an average labelled row.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from firebayes.trainer.datasets import labels, scenarios, views
+from firebayes.trainer.datasets.labels import NF
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import Trace, trace
+from firebayes.trainer.spec.units import CLASSES, TICK_S, UNLABELLED
+
+_MOST_LOG_WEIGHT = 15_000
+"""However long the logs are, the simulated rows keep a say."""
+
+_NUISANCE_WEIGHT = 20
+_QUIET_WEIGHT = 300
+_HAZE_WEIGHT = 200
+_FIRE_WEIGHT = 20
+
+_NUISANCE_DRAWS = {
+    "lighter": (16, 1.25),
+    "dust": (16, 1.25),
+    "cigarette": (16, 1.25),
+    "cooking": (8, 1.25),
+    "heating": (4, 1.25),
+    "co_background": (2, 1.0),
+}
+"""How many draws, and how much larger they are made, so that the alarm keeps a margin.
+
+Glitches, drift and CO alone never reach the model: the alarm's rules hold them back.
+"""
+
+_FIRE_DRAWS = 3
+_COARSE_STEP_S = 10
+
+# Straight rises, as (temperature, smoke, CO) in multiples of the level at which the labelling rule
+# calls it fire, and seconds. Real fires leave such mixtures out, and a table would have to guess.
+_HAZES = (((0.5, 0.5, 0.5), 1800), ((0.5, 0.5, 0), 30))
+_SMOLDERS = (((0, 3, 0), 1500), ((0, 10, 0), 200), ((0.2, 0.3, 2), 3000), ((0.5, 10, 5), 1000))
+_FLAMES = (((4, 0, 0), 120),)
+
+
+class Examples(NamedTuple):
+    """Rows of features, each with its class and weight."""
+
+    rows: NDArray[np.int16]
+    label: NDArray[np.int8]
+    weight: NDArray[np.float64]
+
+
+def join(parts: Iterable[Examples]) -> Examples:
+    """All the rows of `parts`."""
+    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def labelled_examples(logs: Sequence[Log]) -> list[Examples]:
+    """Each log's labelled rows in both views. A rare class weighs more, but not as much as all."""
+    sizes = sum(np.bincount(log.label + 1, minlength=len(CLASSES) + 1)[1:] for log in logs)
+    per_row = np.maximum(sizes, 1) ** -0.5
+    per_row *= min(np.sum(sizes), _MOST_LOG_WEIGHT) / (per_row @ sizes) / 2
+    examples = []
+    for log in logs:
+        known = log.label != UNLABELLED
+        label = log.label[known]
+        examples.append(
+            join(Examples(seen.instant[known], label, per_row[label]) for seen in _traces(log))
+        )
+    return examples
+
+
+def onset_examples(log: Log) -> Examples:
+    """The evidence between the last clean row and the first fire row, as that fire.
+
+    These rows have no label, but they are where an early alarm is won.
+    """
+    first = int(np.argmax(log.label > NF))
+    last_clean = np.flatnonzero(log.label[:first] == NF).max(initial=-1)
+    onset = slice(last_clean + 1 if last_clean >= 0 else first, first)
+    rows = np.concatenate([seen.evidence[onset][seen.armed[onset]] for seen in _traces(log)])
+    return _sharing(rows, log.label[first], len(rows) ** 0.5)
+
+
+@cache
+def quiet_evidence() -> tuple[NDArray[np.int16], ...]:
+    """Per nuisance source, the evidence on which the alarm must not sound."""
+    return tuple(seen.evidence[seen.armed] for seen in _nuisances())
+
+
+@cache
+def simulated_examples() -> Examples:
+    """Nuisances, haze just short of fire, and fires."""
+    parts = [_sharing(seen.instant, NF, _NUISANCE_WEIGHT) for seen in _nuisances()]
+    parts += [_sharing(rows, NF, _QUIET_WEIGHT) for rows in quiet_evidence()]
+    for haze in _HAZES:
+        rows = np.concatenate([seen.instant for seen in _traces(_ramp(*haze))])
+        parts.append(_sharing(rows, NF, _HAZE_WEIGHT))
+    fires = [
+        scenarios.simulate(name, seed, _COARSE_STEP_S)
+        for name in scenarios.FIRES
+        for seed in range(_FIRE_DRAWS)
+    ]
+    fires += [labels.labelled(_ramp(*ramp), smolders=True) for ramp in _SMOLDERS]
+    fires += [labels.labelled(_ramp(*ramp), smolders=False, flame_s=0) for ramp in _FLAMES]
+    for fire, (rows, label, _) in zip(fires, labelled_examples(fires), strict=True):
+        parts += [_sharing(rows, label, _FIRE_WEIGHT), onset_examples(fire)]
+    return join(parts)
+
+
+def _sharing(rows: NDArray[np.int16], label: ArrayLike, weight: float) -> Examples:
+    """Rows that have `weight` between them."""
+    count = len(rows)
+    return Examples(rows, np.full(count, label, np.int8), np.full(count, weight / max(count, 1)))
+
+
+def _traces(log: Log) -> tuple[Trace, Trace]:
+    return trace(log), trace(views.board_view(log))
+
+
+@cache
+def _nuisances() -> tuple[Trace, ...]:
+    sources = []
+    for source, (draws, gain) in _NUISANCE_DRAWS.items():
+        traces: list[Trace] = []
+        for seed in range(draws):
+            for step_s in (TICK_S, _COARSE_STEP_S):
+                log = views.with_mq_gain(scenarios.simulate(source, seed, step_s), gain)
+                traces += _traces(replace(log, temperature_c=log.temperature_c * gain))
+        sources.append(Trace(*map(np.concatenate, zip(*traces, strict=True))))
+    return tuple(sources)
+
+
+def _ramp(top: tuple[float, float, float], rise_s: int) -> Log:
+    """A minute of clean air, a straight rise to `top`, and a third as long at the top."""
+    time_s = np.arange(-60, rise_s * 4 / 3, _COARSE_STEP_S, dtype=np.float64)
+    present = labels.PRESENT_RISE_C, labels.PRESENT_SMOKE_PCT_M, labels.PRESENT_CO_PPM
+    levels = np.outer(np.clip(time_s / rise_s, 0, 1), np.multiply(top, present))
+    heat, smoke, co = np.random.default_rng(0).normal(levels, views.NOISE).T
+    return Log("ramp", time_s, 20 + heat, smoke, co, np.full(len(time_s), NF, np.int8))

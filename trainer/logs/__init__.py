@@ -1,0 +1,1 @@
+"""Logs in memory, and the one reader and writer of their files."""

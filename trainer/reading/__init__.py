@@ -1,1 +1,0 @@
-"""The parts of trainer.table: finding a file's layout, and reading its cells."""

@@ -1,0 +1,1 @@
+"""What the host and the firmware agree on: units, rules, sensors, the model and the wire."""

@@ -1,0 +1,106 @@
+"""The model file: integer lookup tables whose sums are the scores of SF and OF against NF."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.base.stored import load_stored
+from firebayes.trainer.spec import rules
+from firebayes.trainer.spec.rules import Feature
+
+DEFAULT_MODEL = Path(__file__).with_name("default_model.json")
+MAX_TABLES = 12
+MAX_BINS = 256
+INT16_MIN, INT16_MAX = -(1 << 15), (1 << 15) - 1
+
+Method = Literal["tuned", "dwcnb", "dwnb", "nb"]
+METHODS: tuple[Method, ...] = get_args(Method)
+Int16 = Annotated[int, Field(ge=INT16_MIN, le=INT16_MAX)]
+Entries = Annotated[tuple[Int16, ...], Field(min_length=1, max_length=MAX_BINS)]
+
+
+class LookupTable(BaseModel):
+    """What one feature adds to each score.
+
+    The bin of a value x is `(x - origin) * multiplier >> shift`, clamped to the table.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    feature: str
+    origin: Int16 = 0
+    multiplier: Annotated[int, Field(ge=1, le=INT16_MAX)] = 1
+    shift: Annotated[int, Field(ge=0, le=30)]
+    sf: Entries
+    of: Entries
+
+    @field_validator("feature")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        known = [feature.name.lower() for feature in Feature]
+        if name not in known:
+            raise ValueError(f"{name[:40]!r} is not one of {', '.join(known)}")
+        return name
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        if len(self.sf) != len(self.of):
+            raise ValueError(f"sf has {len(self.sf)} bins, but of has {len(self.of)}")
+        return self
+
+    @property
+    def column(self) -> Feature:
+        """Where the feature stands in a row of features."""
+        return Feature[self.feature.upper()]
+
+
+class Model(BaseModel):
+    """A trained model. Scores are in 1/SCORE_PER_NAT nat, and NF's is always zero."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal["firebayes-model"] = "firebayes-model"
+    version: Literal[1] = 1
+    method: Method
+    trained_on: str = ""
+    alarm_score: Annotated[int, Field(ge=1, le=INT16_MAX)] = 1
+    bias: tuple[Int16, Int16]
+    tables: Annotated[tuple[LookupTable, ...], Field(min_length=1, max_length=MAX_TABLES)]
+
+    @model_validator(mode="after")
+    def _cannot_overflow(self) -> Self:
+        for name, (low, high) in zip(("SF", "OF"), self.score_ranges(), strict=True):
+            if low < INT16_MIN or high > INT16_MAX:
+                raise ValueError(f"the {name} score spans {low} to {high} and overflows 16 bits")
+        return self
+
+    def score_ranges(self) -> list[tuple[int, int]]:
+        """The lowest and highest sum that any input can give, for SF and for OF."""
+        lanes = [table.sf for table in self.tables], [table.of for table in self.tables]
+        return [
+            (bias + sum(map(min, lane)), bias + sum(map(max, lane)))
+            for bias, lane in zip(self.bias, lanes, strict=True)
+        ]
+
+    @property
+    def hash(self) -> str:
+        """Eight hexadecimal digits over all that decides the outputs: tables and alarm rules."""
+        decisive = [self.model_dump(include={"alarm_score", "bias", "tables"}), rules.constants()]
+        return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def load_model(path: str | Path | None = None) -> Model:
+    """The model in the file `path`, or the one that ships with firebayes."""
+    return load_stored(DEFAULT_MODEL if path is None else Path(path), Model)
+
+
+def save_model(model: Model, path: str | Path) -> None:
+    """Write `model` with one line per table. A failure leaves an existing file as it was."""
+    fields = model.model_dump()
+    tables = ",\n".join(f"    {json.dumps(table)}" for table in fields.pop("tables"))
+    head = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in fields.items())
+    write_whole(Path(path), f'{{\n{head}  "tables": [\n{tables}\n  ]\n}}\n')

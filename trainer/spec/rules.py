@@ -1,0 +1,119 @@
+"""The detector's constants, in the integer units of units.py. fb_rules.h is generated from them.
+
+docs/detector.md explains the rules. None of these depends on the model.
+"""
+
+from enum import IntEnum
+
+from firebayes.trainer.spec import units
+
+
+class Feature(IntEnum):
+    """What a model's tables may look up. Each is zero in steady clean air.
+
+    The first three are the paper's attributes.
+    """
+
+    RISE = 0
+    SMOKE = 1
+    CO = 2
+    HEAT = 3
+    HEAT_PEAK = 4
+    SMOKE_MEAN = 5
+    SMOKE_TREND = 6
+    CO_CONFIRMED = 7
+
+
+class Input(IntEnum):
+    """The order of a reading's values."""
+
+    TEMPERATURE = 0
+    SMOKE = 1
+    CO = 2
+
+
+def input_of(feature: Feature) -> Input:
+    """The sensor that `feature` is computed from."""
+    return Input.__members__.get(feature.name.partition("_")[0], Input.TEMPERATURE)
+
+
+def constants() -> dict[str, int]:
+    """Every constant of this module, by name."""
+    return {name: value for name, value in globals().items() if name.isupper()}
+
+
+def _ticks(seconds: int) -> int:
+    return seconds // units.TICK_S
+
+
+def _celsius(degrees: float) -> int:
+    return round(degrees * units.TEMPERATURE.scale)
+
+
+def _smoke(percent_per_metre: float) -> int:
+    return round(percent_per_metre * units.SMOKE.scale)
+
+
+def _ppm(co: float) -> int:
+    return round(co * units.CO.scale)
+
+
+INPUTS = len(Input)
+FEATURES = len(Feature)
+
+# A reading's flags.
+SMOKE_OFF = 1
+CO_OFF = 2
+DEVICE_FAULT = 4
+HELD = 8
+
+# Sets of sensors.
+TEMPERATURE_BIT = 1 << Input.TEMPERATURE
+SMOKE_BIT = 1 << Input.SMOKE
+CO_BIT = 1 << Input.CO
+
+# A level is confirmed once it has outlasted one row of a 10 s log; CO, one reading of the MQ-7.
+WINDOW_TICKS = _ticks(10) + 1
+HISTORY_SLOT_TICKS = _ticks(18)
+HISTORY_SLOTS = 10
+CLIMB_SLOTS = 8
+
+# How long a sensor may be missing.
+DEAD_TICKS = _ticks(16)
+CO_DEAD_TICKS = _ticks(units.HEATER_CYCLE_S + 30)
+FORGET_TICKS = 255
+
+# Averages have this many fraction bits, and a time constant of 2**SHIFT ticks.
+FRACTION_BITS = 16
+MEAN_SHIFT = 5
+PEAK_SHIFT = 6
+ROOM_SHIFT = 8
+DRIFT_SHIFT = 13
+
+# How far the baselines may follow, and the levels at which they stop.
+SMOKE_DRIFT_LIMIT = _smoke(1.5)
+CO_DRIFT_LIMIT = _ppm(10)
+ROOM_LIMIT = _celsius(30)
+RAISED_RISE = _celsius(6)
+RAISED_SMOKE = _smoke(1.25)
+RAISED_CO = _ppm(15)
+
+# The least that counts as smoke or heat in the evidence. Heat is more than a DHT11's last digit.
+SOME_SMOKE = _smoke(0.5)
+SOME_LASTING_SMOKE = _smoke(0.25)
+SOME_HEAT = _celsius(1.3)
+
+CO_ALARM = _ppm(30)
+
+# Backstops.
+CEILING_FRAMES = 3
+SURGE = _celsius(8)
+DENSE_SMOKE = _smoke(10)
+DENSE_TICKS = _ticks(20) - WINDOW_TICKS + 1
+
+FIRE_CLEAR_TICKS = _ticks(60)
+CO_CLEAR_TICKS = _ticks(units.HEATER_CYCLE_S + 30)
+
+HUSH_TICKS = _ticks(9 * 60)
+HUSH_SMOKE_GROWTH = _smoke(1)
+HUSH_CO_GROWTH = _ppm(50)
