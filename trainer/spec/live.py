@@ -1,13 +1,22 @@
-"""A `live` line as values."""
+"""A `live` line as values. docs/protocol.md has the keys; only this module knows them."""
 
-from typing import NamedTuple, Self
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
 from urllib.parse import unquote
 
 from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.units import CLASSES, INPUTS, SCORE_PER_NAT
 
 
-class Status(NamedTuple):
-    """What the board said in one cycle. A reading that it does not have is None."""
+@dataclass(frozen=True)
+class Status:
+    """What the board said in one cycle. A reading that it does not have is None.
+
+    Two are equal if the device's answers are. `fields` is the whole line, as text. A key that the
+    board's release does not send is empty.
+    """
 
     seconds: int
     temperature_c: float | None
@@ -20,22 +29,90 @@ class Status(NamedTuple):
     state: str
     faults: frozenset[str]
     material: str | None
+    fields: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
-    def of(cls, fields: dict[str, str]) -> Self:
-        def reading(key: str) -> float | None:
-            return None if fields[key] == wire.ABSENT else float(fields[key])
-
+    def of(cls, fields: Mapping[str, str]) -> Self:
         return cls(
             int(fields["t"]),
-            reading("temp"),
-            reading("rh"),
-            reading("smoke"),
-            reading("co"),
-            fields["class"],
-            fields["alarm"],
-            tuple(map(int, fields["score"].split(","))),
-            fields["state"],
-            frozenset(fields["faults"].split(",")) - {"none"},
+            number(fields.get("temp")),
+            number(fields.get("rh")),
+            number(fields.get("smoke")),
+            number(fields.get("co")),
+            fields.get("class", ""),
+            fields.get("alarm", ""),
+            _integers(fields.get("score"), len(CLASSES) - 1),
+            fields.get("state", ""),
+            fault_names(fields.get("faults")),
             unquote(fields["material"]) if "material" in fields else None,
+            fields,
         )
+
+    @property
+    def confidence(self) -> float | None:
+        """The model's probability for the class that it names, from the integer scores."""
+        if self.fire_class not in CLASSES:
+            return None
+        scores = (0, *self.scores)
+        odds = [math.exp((score - max(scores)) / SCORE_PER_NAT) for score in scores]
+        return odds[CLASSES.index(self.fire_class)] / sum(odds)
+
+    @property
+    def shares(self) -> tuple[int, ...]:
+        """Percent of the evidence for fire that comes from temperature, smoke and CO."""
+        return _integers(self.fields.get("share"), len(INPUTS))
+
+    @property
+    def heater(self) -> str:
+        return self.fields.get("heater", "")
+
+    @property
+    def has_co(self) -> bool:
+        """False for a board whose MQ-7 heater cannot be cycled."""
+        return self.heater != "fixed"
+
+    @property
+    def leds(self) -> frozenset[str]:
+        """The LEDs that are lit or flashing."""
+        return frozenset(self.fields.get("led", "").split("+")) - {""}
+
+    @property
+    def buzzer(self) -> str:
+        return self.fields.get("buzzer", "")
+
+    @property
+    def is_sounding(self) -> bool:
+        """Whether the buzzer gives a fire or CO pattern; a fault's chirp is not one."""
+        return self.buzzer in ("t3", "t4")
+
+    @property
+    def channels(self) -> tuple[float | None, ...]:
+        """The material channels, in 1/`scale` of their units; the `id` line has names and scale."""
+        return tuple(map(number, self.fields["ch"].split(","))) if "ch" in self.fields else ()
+
+
+def status_in(message: wire.Message) -> Status | None:
+    """The status that `message` carries, or None for any other line."""
+    is_live = message.kind == "live" and message.fields.get("t", "").isdecimal()
+    return Status.of(message.fields) if is_live else None
+
+
+def number(text: str | None) -> float | None:
+    """A value of a line, or None if it is absent."""
+    try:
+        value = float(text or "")
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def fault_names(text: str | None) -> frozenset[str]:
+    return frozenset(text.split(",")) if text and text != "none" else frozenset()
+
+
+def _integers(text: str | None, count: int) -> tuple[int, ...]:
+    try:
+        values = tuple(map(int, (text or "").split(",")))
+    except ValueError:
+        values = ()
+    return values if len(values) == count else (0,) * count
