@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from firebayes.codegen.project.project import Project
 from firebayes.trainer.base.errors import CheckFailed
-from firebayes.trainer.reference.device import Boot, Device, Event, Raw
-from firebayes.trainer.reference.sensors import Line
+from firebayes.trainer.reference.device import Boot, Device
 from firebayes.trainer.spec import wire
 from firebayes.trainer.spec.curves import make_curve
+from firebayes.trainer.spec.device import Event, Line, Raw
 from firebayes.trainer.spec.live import Status
 from firebayes.trainer.spec.units import (
     ALARMS,

@@ -1,6 +1,5 @@
 """From settings to the firmware's constants, curves and linker script."""
 
-import struct
 import zlib
 from collections.abc import Iterable
 from enum import Enum
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from firebayes.codegen.emit.render import render
+from firebayes.codegen.emit.sensor_sources import sensor_sources
 from firebayes.codegen.project.chips import (
     ADC_CHANNELS,
     CLOCK_HZ,
@@ -19,9 +19,8 @@ from firebayes.codegen.project.chips import (
 )
 from firebayes.codegen.project.settings import OWN_SENSORS, Settings
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.reference import device, sensors
-from firebayes.trainer.spec import curves, wire
-from firebayes.trainer.spec.units import ALARMS, CLASSES, HUMIDITY, MAX_CHANNELS, TEMPERATURE
+from firebayes.trainer.spec import device, wire
+from firebayes.trainer.spec.units import ALARMS, CLASSES
 
 if TYPE_CHECKING:
     from firebayes.trainer.material.model import MaterialModel
@@ -52,15 +51,14 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
     pins = [source.upper() for source in channels.values() if source not in OWN_SENSORS]
     channel_names = ",".join(quote(name, safe="") for name in channels)
     longest_class = max(len(quote(name, safe="")) for name in material.classes) if material else 0
-    both = [curves.make_curve(settings.mq2), curves.make_curve(settings.mq7)]
     for_channels = len(channel_names) + _CHARS_PER_VALUE * len(channels) + 2 * longest_class
     numbers = {
         "SEND_BYTES": _SEND_BYTES + (for_channels + 64 if channels else 0),
         "LINE_BYTES": line_bytes(material is not None),
         "CHANNELS": len(channels),
         "CHANNEL_PINS": len(pins),
-        "CURVES_CRC": wire.checksum(b"".join(map(_packed, both))),
-        "LOG_MANTISSA_CRC": wire.checksum(_half_words(curves.LOG_MANTISSA)),
+        "CHANNEL_SCALE": CHANNEL_SCALE,
+        "ROWS_PER_LINE": ROWS_PER_LINE,
     }
     values = {
         "settings": settings,
@@ -69,24 +67,15 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
         "settings_hash": settings_hash(settings),
         "groups": {
             "The board": _board_constants(settings),
-            "Buffers and checksums": numbers,
-            "Sensors": _sensor_constants(),
-            "The cycle": _cycle_constants(),
-        },
-        "enums": {
-            "FAULT": sensors.Fault,
-            "LINE": sensors.Line,
-            "WIRING": sensors.Wiring,
-            "EVENT": device.Event,
-            "STATE": device.State,
-            "OUTCOME": device.Outcome,
+            "Buffers": numbers,
         },
         "names": {
             "class": CLASSES,
             "alarm": ALARMS,
-            "fault": _wire_names(sensors.Fault),
+            "fault": _wire_names(device.Fault),
             "state": _wire_names(device.State),
             "outcome": _wire_names(device.Outcome),
+            "co_scale": _wire_names(device.CoScale),
         },
         "own_sensors": OWN_SENSORS,
         "channel_names": channel_names,
@@ -95,11 +84,9 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
         ],
         "channel_pins": [pin_index(pin) for pin in pins],
         "channel_adc": [ADC_CHANNELS[pin] for pin in pins],
-        "curves": both,
-        "log_mantissa": curves.LOG_MANTISSA,
     }
-    names = ("fb_board.h", "fb_names.h", "fb_curves.c", "firmware.ld")
-    return {name: render(name, **values) for name in names}
+    names = ("fb_board.h", "fb_names.h", "firmware.ld")
+    return {name: render(name, **values) for name in names} | sensor_sources(settings)
 
 
 def _channel_sources(settings: Settings, material: "MaterialModel | None") -> dict[str, str]:
@@ -125,8 +112,6 @@ def _board_constants(settings: Settings) -> dict[str, int]:
         "SERIAL_FUNCTION": SERIAL_FUNCTION,
         "MQ2_CHANNEL": ADC_CHANNELS[wiring["mq2"]],
         "MQ7_CHANNEL": ADC_CHANNELS[wiring["mq7"]],
-        "CEILING": settings.dht11.ceiling_c * TEMPERATURE.scale,
-        "HAS_CO": int("mq7_heater" in wiring),
     }
     if heater := PWM_CHANNELS.get(wiring.get("mq7_heater", "")):
         constants |= {f"HEATER_{name.upper()}": value for name, value in heater._asdict().items()}
@@ -136,54 +121,5 @@ def _board_constants(settings: Settings) -> dict[str, int]:
     return constants
 
 
-def _sensor_constants() -> dict[str, int]:
-    grids = {
-        "GAS": curves.GAS_GRID,
-        "TEMPERATURE": curves.TEMPERATURE_GRID,
-        "HUMIDITY": curves.HUMIDITY_GRID,
-        "MANTISSA": curves.MANTISSA_GRID,
-    }
-    return {
-        f"{name}_{field.upper()}": value
-        for name, grid in grids.items()
-        for field, value in grid._asdict().items()
-    } | {
-        "OCTAVE": curves.OCTAVE,
-        "MANTISSA_BITS": curves.MANTISSA_BITS,
-        "OVERSAMPLING": curves.OVERSAMPLING,
-        "FULL_SCALE": curves.FULL_SCALE,
-        "CAL_MILLIVOLTS": curves.CAL_MILLIVOLTS,
-        "CLIPPED_LEVEL": sensors.CLIPPED_LEVEL,
-        "LEAST_VREF_LEVEL": sensors.VREF_LEVELS[0],
-        "MOST_VREF_LEVEL": sensors.VREF_LEVELS[1],
-        "LEAST_VREFINT_CAL": sensors.VREFINT_CALS[0],
-        "MOST_VREFINT_CAL": sensors.VREFINT_CALS[1],
-        "NOMINAL_VREFINT_CAL": sensors.NOMINAL_VREFINT_CAL,
-        "COLDEST": TEMPERATURE.low,
-        "HOTTEST": TEMPERATURE.high,
-        "WETTEST": HUMIDITY.high,
-        "USUAL_TEMPERATURE": device.USUAL_WEATHER.temperature,
-        "USUAL_HUMIDITY": device.USUAL_WEATHER.humidity,
-        "MAX_CHANNELS": MAX_CHANNELS,
-        "CHANNEL_SCALE": CHANNEL_SCALE,
-    }
-
-
-def _cycle_constants() -> dict[str, int]:
-    named = {name: v for name, v in vars(device).items() if name.endswith(("_TICKS", "_SHIFT"))}
-    return named | {"FAULT_KINDS": len(sensors.Fault), "ROWS_PER_LINE": ROWS_PER_LINE}
-
-
 def _wire_names(members: Iterable[Enum]) -> list[str]:
     return [wire.name_of(member) for member in members]
-
-
-def _half_words(values: Iterable[int]) -> bytes:
-    return b"".join(struct.pack("<h", value) for value in values)
-
-
-def _packed(curve: curves.Curve) -> bytes:
-    """The bytes of an fb_curve. Packing also proves that each value fits its field."""
-    scalars = [value for value in curve if isinstance(value, int)]
-    tables = curve.by_temperature + curve.by_humidity + curve.gas
-    return struct.pack("<2i", *scalars[:2]) + _half_words([*scalars[2:], *tables, 0])

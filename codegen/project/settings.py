@@ -65,7 +65,7 @@ class Settings(SensorSettings):
     board: Lower = "stm32l151c8"
     model: Path | None = None
     material_model: Path | None = None
-    pins: dict[Lower, Upper] = {}
+    pins: dict[Lower, Upper] = Field(default_factory=dict)
     material: Material = Material()
 
     @property

@@ -49,8 +49,8 @@ static void conclude_calibration(const fb_device *device) {
     bool saved = true;
     if (device->outcome == FB_OUTCOME_OK || device->outcome == FB_OUTCOME_FORGOTTEN) {
         fb_record record = {{0, 0}};
-        for (int mq = 0; mq < FB_MQS && device->calibrated; ++mq) {
-            record.words[mq] = (uint32_t)device->gases[mq].clean;
+        for (int mq = 0; mq < FB_MQS; ++mq) {
+            record.words[mq] = (uint32_t)device->memory.calibrated[mq];
         }
         saved = fb_store_append(FB_STORE_CALIBRATION, &record);
     }
@@ -73,9 +73,10 @@ void fb_app_start(fb_app *app, fb_kept *kept, uint32_t image_hash, fb_reset rese
     } else {
         fb_record stored = {{0, 0}};
         (void)fb_store_read(FB_STORE_CALIBRATION, 0, &stored);
-        const fb_boot boot = {{(int32_t)stored.words[FB_MQ2], (int32_t)stored.words[FB_MQ7]},
-                              vrefint_cal,
-                              kept->warm_mark == WARM_MARK};
+        const fb_boot boot = {
+            {.calibrated = {(int16_t)stored.words[FB_MQ2], (int16_t)stored.words[FB_MQ7]}},
+            vrefint_cal,
+            kept->warm_mark == WARM_MARK};
         app->start = boot.warm ? FB_START_WARM : FB_START_COLD;
         state->logged = 0;
         state->flame = false;
@@ -97,7 +98,10 @@ void fb_app_cycle(fb_app *app, const fb_raw *raw) {
         device->tables_intact = tables_intact();
     }
 
-    fb_device_step(device, raw, events);
+    fb_raw input = *raw;
+    input.events = events;
+    input.own_smoke = FB_MISSING;
+    fb_device_step(device, &input);
     if (result->fire_class != FB_CLASS_NF || result->alarm != FB_ALARM_FIRE) {
         state->flame = result->fire_class == FB_CLASS_OF;
     }
@@ -115,7 +119,7 @@ void fb_app_cycle(fb_app *app, const fb_raw *raw) {
     }
     /* A reset is logged here and not at boot, so that a boot loop cannot wear the EEPROM out. */
     if (worth_logging) {
-        const fb_event event = {app->seconds, device->faults, result->alarm,
+        const fb_event event = {app->seconds, (uint16_t)device->faults, result->alarm,
                                 (uint8_t)(app->reset_logged ? FB_RESET_NONE : app->reset)};
         fb_events_append(&event);
         app->reset_logged = true;

@@ -2,6 +2,7 @@
 #ifndef FB_APP_H
 #define FB_APP_H
 
+#include "fb_board.h"
 #include "fb_device.h"
 
 /* Events in EEPROM hold these numbers: only append. */

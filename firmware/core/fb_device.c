@@ -26,6 +26,8 @@ static uint32_t confirm(uint8_t *streak, uint32_t fault) {
 }
 
 static void adopt(fb_device *device, const int32_t clean[FB_MQS]) {
+    device->memory.calibrated[FB_MQ2] = (int16_t)clean[FB_MQ2];
+    device->memory.calibrated[FB_MQ7] = (int16_t)clean[FB_MQ7];
     device->calibrated = clean[FB_MQ2] != 0;
     device->gases[FB_MQ2].clean = clean[FB_MQ2];
     device->gases[FB_MQ7].clean = clean[FB_MQ7];
@@ -161,6 +163,7 @@ void fb_device_init(fb_device *device, const fb_boot *boot) {
     *device = (fb_device){0};
     device->reading = (fb_reading){FB_MISSING, FB_MISSING, FB_MISSING, 0};
     device->humidity = FB_MISSING;
+    device->memory = boot->memory;
     device->vrefint_cal = boot->vrefint_cal;
     device->weather = (fb_weather){FB_USUAL_TEMPERATURE, FB_USUAL_HUMIDITY};
     device->samples[FB_MQ2] = device->samples[FB_MQ7] = no_sample;
@@ -170,18 +173,18 @@ void fb_device_init(fb_device *device, const fb_boot *boot) {
         device->phase = FB_HEATER_CYCLE_TICKS - FB_WARMUP_TICKS;
     }
     fb_detector_init(&device->detector, FB_CEILING);
-    if (boot->clean[FB_MQ2] && (boot->clean[FB_MQ7] || !FB_HAS_CO)) {
+    if (boot->memory.calibrated[FB_MQ2] && (boot->memory.calibrated[FB_MQ7] || !FB_HAS_CO)) {
         device->calibrated = true;
-        device->gases[FB_MQ2].clean = boot->clean[FB_MQ2];
-        device->gases[FB_MQ7].clean = boot->clean[FB_MQ7];
+        device->gases[FB_MQ2].clean = boot->memory.calibrated[FB_MQ2];
+        device->gases[FB_MQ7].clean = boot->memory.calibrated[FB_MQ7];
     }
 }
 
-void fb_device_step(fb_device *device, const fb_raw *raw, uint8_t events) {
+void fb_device_step(fb_device *device, const fb_raw *raw) {
     device->outcome = FB_OUTCOME_NONE;
     count_down(&device->test_left);
-    obey(device, events);
-    uint32_t faults = read_weather(device, raw);
+    obey(device, raw->events);
+    uint32_t faults = read_weather(device, raw) | raw->board_faults;
     count_down(&device->warmup_left);
     faults |= read_gases(device, raw);
     if (!device->calibrated && !device->warmup_left) {
@@ -190,7 +193,7 @@ void fb_device_step(fb_device *device, const fb_raw *raw, uint8_t events) {
     if (!device->tables_intact) {
         faults |= FB_FAULT_TABLES;
     }
-    device->faults = (uint16_t)faults;
+    device->faults = faults;
     device->reading.flags =
         (uint8_t)((device->warmup_left ? FB_SMOKE_OFF : 0) | (device->co_ready ? 0 : FB_CO_OFF) |
                   (faults ? FB_DEVICE_FAULT : 0));

@@ -6,20 +6,33 @@
 #include "fb_detector.h"
 #include "fb_sensors.h"
 
-/* All that one cycle gets from the hardware. `vref` is 0 if the ADC did not finish. */
+/* All of one cycle's input. */
 typedef struct {
     uint8_t frame[FB_DHT11_BYTES];
-    uint8_t line;
-    uint16_t levels[FB_MQS];
-    uint16_t vref;
+    uint8_t line;            /* FB_LINE_ */
+    uint16_t levels[FB_MQS]; /* in 1/FB_OVERSAMPLING of a 12-bit count */
+    uint16_t vref;           /* VREFINT's level; 0 if the ADC did not finish */
+    uint8_t events;          /* the FB_EVENT_ bits since the cycle before */
+    uint16_t co_meter;       /* with FB_EVENT_CALIBRATE_CO: what a meter shows, in ppm */
+    int16_t own_smoke;       /* from a further sensor, in 0.01 %/m; FB_MISSING without one */
+    uint32_t board_faults;   /* the FB_FAULT_ bits that the caller has found */
     uint16_t pin_levels[FB_MAX_CHANNELS]; /* the material channels that have a pin */
 } fb_raw;
 
-/* What the board knows at reset. `clean` is the stored calibration, 0 where there is none. */
+/* What must outlive a power cut. All zero is a new board. */
 typedef struct {
-    int32_t clean[FB_MQS];
+    int16_t calibrated[FB_MQS]; /* clean air at the calibration, as a log resistance */
+    int16_t clean[FB_MQS];      /* clean air of late; 0 is as at the calibration */
+    int16_t co_gain;            /* the MQ-7's measured sensitivity; 0 is unknown */
+    uint16_t spare;
+    uint8_t standing[4]; /* the alarm that stands */
+} fb_memory;
+
+/* What the board knows at reset. */
+typedef struct {
+    fb_memory memory;
     uint16_t vrefint_cal;
-    bool warm;
+    bool warm; /* the gas sensors have kept their power */
 } fb_boot;
 
 typedef struct {
@@ -31,8 +44,12 @@ typedef struct {
 typedef struct {
     fb_reading reading; /* what the last cycle gave the detector */
     int16_t humidity;
-    uint16_t faults;
-    uint8_t outcome; /* FB_OUTCOME_NONE, unless a calibration ended in the last cycle */
+    uint32_t faults;
+    fb_memory memory;         /* the caller stores this when it changes */
+    int16_t log_ohms[FB_MQS]; /* as last measured, not compensated; 0 is none */
+    int16_t clean[FB_MQS];    /* clean air as followed; 0 is none */
+    uint8_t co_scale;         /* FB_CO_SCALE_ */
+    uint8_t outcome;          /* FB_OUTCOME_NONE, unless a calibration ended in the last cycle */
     bool calibrated;
     bool tables_intact; /* the caller's to set */
     bool co_ready;
@@ -51,8 +68,8 @@ typedef struct {
 
 void fb_device_init(fb_device *device, const fb_boot *boot);
 
-/* Runs one cycle. `events` holds the FB_EVENT_ bits since the one before. */
-void fb_device_step(fb_device *device, const fb_raw *raw, uint8_t events);
+/* Runs one cycle. */
+void fb_device_step(fb_device *device, const fb_raw *raw);
 
 /* Whether the MQ-7's heater is to have its full 5 V until the next cycle. */
 bool fb_device_heater_high(const fb_device *device);

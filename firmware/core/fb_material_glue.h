@@ -3,6 +3,7 @@
 #ifndef FB_MATERIAL_GLUE_H
 #define FB_MATERIAL_GLUE_H
 
+#include "fb_board.h"
 #include "fb_device.h"
 
 #if FB_CHANNELS

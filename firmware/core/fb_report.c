@@ -47,8 +47,8 @@ static void put_faults(uint32_t faults) {
 }
 
 static void put_calibration(const fb_device *device) {
-    fb_serial_number(" clean=", device->calibrated ? device->gases[FB_MQ2].clean : 0, 0);
-    fb_serial_number(",", device->calibrated ? device->gases[FB_MQ7].clean : 0, 0);
+    fb_serial_number(" clean=", device->memory.calibrated[FB_MQ2], 0);
+    fb_serial_number(",", device->memory.calibrated[FB_MQ7], 0);
 }
 
 static void put_raw(const fb_raw *raw, uint8_t events) {

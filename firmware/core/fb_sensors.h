@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "fb_board.h"
+#include "fb_device_constants.h"
 
 enum { FB_DHT11_BYTES = 5 };
 

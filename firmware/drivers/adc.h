@@ -2,6 +2,7 @@
 #ifndef ADC_H
 #define ADC_H
 
+#include "fb_board.h"
 #include "fb_device.h"
 
 void adc_start(void);

@@ -2,6 +2,7 @@
 #ifndef DHT11_H
 #define DHT11_H
 
+#include "fb_board.h"
 #include "fb_device.h"
 #include "stm32l1.h"
 

@@ -1,77 +1,39 @@
 """The whole alarm from raw counts, one 2 s cycle at a time, as firmware/core/fb_device.c does."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum, IntFlag
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from firebayes.trainer.reference.sensors import (
     VREF_LEVELS,
-    Fault,
     Gas,
-    Line,
     Sample,
     Weather,
     decode_dht11,
     scale_level,
 )
 from firebayes.trainer.spec.curves import Curve
+from firebayes.trainer.spec.device import (
+    CALIBRATION_TICKS,
+    FAULT_TICKS,
+    HEATER_CYCLE_TICKS,
+    HEATER_HIGH_TICKS,
+    STEADY_SHIFT,
+    TEST_TICKS,
+    WARMUP_TICKS,
+    Event,
+    Fault,
+    Outcome,
+    Raw,
+    State,
+)
 from firebayes.trainer.spec.rules import CO_OFF, DEVICE_FAULT, SMOKE_OFF
-from firebayes.trainer.spec.units import ALARMS, HEATER_CYCLE_S, HEATER_HIGH_S, MISSING, TICK_S
+from firebayes.trainer.spec.units import ALARMS, MISSING
 
 if TYPE_CHECKING:
     from firebayes.trainer.reference.detector import Detector
 
-HEATER_HIGH_TICKS = HEATER_HIGH_S // TICK_S
-HEATER_CYCLE_TICKS = HEATER_CYCLE_S // TICK_S
-WARMUP_TICKS = 178 // TICK_S
-CALIBRATION_TICKS = HEATER_CYCLE_TICKS + 1
-"""Long enough for two MQ-7 readings, wherever in its cycle it starts."""
-STEADY_SHIFT = 2
-FAULT_TICKS = 3
-TEST_TICKS = 3
 USUAL_WEATHER = Weather(200, 600)
-
-
-class Event(IntFlag):
-    """What a person asked for since the last cycle."""
-
-    TAP = 1
-    LONG_PRESS = 2
-    CALIBRATE = 4
-    FORGET = 8
-
-
-class State(IntEnum):
-    READY = 0
-    WARMUP = 1
-    CALIBRATING = 2
-    HUSHED = 3
-    TEST = 4
-
-
-class Outcome(IntEnum):
-    """How a calibration ended in this cycle. From ALARM on, these are refusals."""
-
-    NONE = 0
-    OK = 1
-    FORGOTTEN = 2
-    ALARM = 3
-    FAULT = 4
-    DIRTY = 5
-    UNSTEADY = 6
-    IMPLAUSIBLE = 7
-
-
-class Raw(NamedTuple):
-    """All that one cycle gets from the hardware. `vref` is 0 if the ADC did not finish."""
-
-    frame: bytes
-    line: Line
-    mq2: int
-    mq7: int
-    vref: int
-    events: Event = Event(0)
 
 
 class Boot(NamedTuple):
@@ -153,7 +115,7 @@ class Device:
         self.outcome = Outcome.NONE
         self._test_left = max(self._test_left - 1, 0)
         self._obey(raw.events)
-        faults = self._read_weather(raw)
+        faults = self._read_weather(raw) | raw.board_faults
         self._warmup_left = max(self._warmup_left - 1, 0)
         faults |= self._read_gases(raw)
         if not self.calibrated and not self._warmup_left:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum, IntFlag
+from enum import IntEnum
 from typing import NamedTuple
 
 from firebayes.trainer.spec.curves import (
@@ -18,6 +18,7 @@ from firebayes.trainer.spec.curves import (
     Curve,
     Grid,
 )
+from firebayes.trainer.spec.device import Fault, Line
 from firebayes.trainer.spec.units import HUMIDITY, MISSING, TEMPERATURE
 
 CLIPPED_LEVEL = FULL_SCALE - 8 * OVERSAMPLING
@@ -25,30 +26,6 @@ VREF_LEVELS = (1300 * OVERSAMPLING, 2100 * OVERSAMPLING)
 """VREFINT as read with any supply from 2.4 to 3.8 V. Outside that, the ADC is not working."""
 VREFINT_CALS = (1600, 1750)
 NOMINAL_VREFINT_CAL = 1671
-
-
-class Fault(IntFlag):
-    """What the board can find wrong with itself. Events in EEPROM hold these bits: only append."""
-
-    DHT11_ABSENT = 1 << 0
-    DHT11_STUCK = 1 << 1
-    DHT11_ZEROS = 1 << 2
-    DHT11_CHECKSUM = 1 << 3
-    MQ2_OPEN = 1 << 4
-    MQ2_SHORT = 1 << 5
-    MQ7_OPEN = 1 << 6
-    MQ7_SHORT = 1 << 7
-    ADC = 1 << 8
-    UNCALIBRATED = 1 << 9
-    TABLES = 1 << 10
-
-
-class Line(IntEnum):
-    """What happened on the DHT11's wire."""
-
-    FRAME = 0
-    SILENT = 1
-    STUCK_LOW = 2
 
 
 class Wiring(IntEnum):
