@@ -1,16 +1,20 @@
-"""One serial driver for a real port and for Renode's pty. Every read has a time-out."""
+"""One serial driver for a real port, a port on the network and Renode's pty.
+
+Every read has a time-out.
+"""
 
 import time
 from collections import deque
 from contextlib import AbstractContextManager
 
-import serial
-
+from firebayes.hil.open_port import open_port
 from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.spec import wire
 from firebayes.trainer.spec.wire import Message
 
 REPLY_TIMEOUT_S = 5.0
+PATIENCE_S = (0.5, 1.0, 1.0, 2.5, REPLY_TIMEOUT_S)
+"""How long each try waits: a lost line costs little, and a slow port still gets its time."""
 _POLL_S = 0.05
 _LONGEST_LINE = 4096
 
@@ -37,10 +41,8 @@ class Link(AbstractContextManager["Link"]):
         self._messages: deque[Message] = deque()
         self._sequence: int | None = None
         try:
-            self._serial = serial.Serial(
-                port, wire.BAUD, timeout=_POLL_S, write_timeout=REPLY_TIMEOUT_S, exclusive=True
-            )
-        except (OSError, ValueError) as error:
+            self._serial = open_port(port, _POLL_S, REPLY_TIMEOUT_S)
+        except OSError as error:
             raise LinkLost(f"cannot open {port}: {_cause(error)}") from error
 
     def __exit__(self, *_: object) -> None:
@@ -68,7 +70,7 @@ class Link(AbstractContextManager["Link"]):
         return self._messages.popleft() if self._messages else None
 
     def wake(self) -> None:
-        """Make a read in another thread look at its time-out now."""
+        """Make a read in another thread look at its time-out now. Only for a local port."""
         self._serial.cancel_read()
 
     def expect(self, *kinds: str, timeout_s: float = REPLY_TIMEOUT_S) -> Message:
@@ -82,7 +84,7 @@ class Link(AbstractContextManager["Link"]):
 
     def request(self, command: str, kind: str) -> Message:
         """Send a command that is safe to repeat, and return its reply."""
-        for timeout_s in (1.0, REPLY_TIMEOUT_S):
+        for timeout_s in PATIENCE_S:
             # The line end first discards whatever an earlier program left unfinished.
             self.write(b"\n" + wire.frame(command))
             try:
@@ -125,4 +127,4 @@ def _cause(error: Exception) -> str:
     cause = error.__context__
     if isinstance(cause, BlockingIOError):
         return "another program is using it"
-    return (cause.strerror if isinstance(cause, OSError) else None) or str(error)
+    return (cause.strerror or str(cause)) if isinstance(cause, OSError) else str(error)
