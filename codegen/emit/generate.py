@@ -1,6 +1,7 @@
 """Writing a project's generated C: for the firmware, or the detector alone as a library."""
 
 import json
+import re
 from pathlib import Path
 
 from firebayes.codegen.emit.board_sources import board_sources
@@ -9,7 +10,7 @@ from firebayes.codegen.project.project import FIRMWARE, Project
 from firebayes.trainer.base.files import write_files
 from firebayes.trainer.spec.model import Model
 
-_DETECTOR_PARTS = ("fb_reading", "fb_detector", "fb_features", "fb_classifier", "fb_alarm")
+_INCLUDE = re.compile(r'^#\s*include "(.+)"', re.M)
 
 
 def firmware_folders(project: Project) -> list[Path]:
@@ -49,7 +50,19 @@ def generate_library(model: Model, folder: Path) -> list[Path]:
     """Write the detector with the model's tables, as C99 that needs nothing else."""
     copies = {
         source.name: f"/* Copied by firebayes. Do not edit. */\n{source.read_text('utf-8')}"
-        for part in _DETECTOR_PARTS
-        for source in sorted((FIRMWARE / "core").glob(f"{part}.[ch]"))
+        for source in sorted((FIRMWARE / "core").glob("*.[ch]"))
     }
-    return write_files(folder, copies | model_sources(model))
+    tables = model_sources(model)
+    return write_files(folder, _needed_by("fb_detector.h", copies | tables) | tables)
+
+
+def _needed_by(header: str, files: dict[str, str]) -> dict[str, str]:
+    """`header` with all that it includes, and for each header the C file of the same name."""
+    needed: dict[str, str] = {}
+    waiting = [header]
+    while waiting:
+        name = waiting.pop()
+        if name in files and name not in needed:
+            needed[name] = files[name]
+            waiting += [name.removesuffix(".h") + ".c", *_INCLUDE.findall(files[name])]
+    return needed

@@ -43,7 +43,7 @@ def build(project: Project) -> Image:
     """Generate, compile and measure. An image that does not fit the part is refused."""
     with _workspace(project):
         elf = _keep(_compile(project), project.build_dir / "images")
-    stack_bytes = worst_stack(elf)
+    stack_bytes = worst_stack(elf).size
     binary = elf.with_suffix(".bin")
     image = Image(elf, binary, binary.stat().st_size, _static_ram(elf) + stack_bytes, stack_bytes)
     if (excess := image.ram_bytes - project.settings.chip.ram_bytes) > 0:

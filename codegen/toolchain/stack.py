@@ -1,17 +1,21 @@
 """The worst-case stack of a linked Cortex-M image, from its disassembly.
 
 Reading the image, not the compiler's reports, also covers libgcc and assembly. A function's frame
-is the sum of all that it pushes, and a tail call counts as a call, so the result is an upper bound.
+is the sum of all that it pushes, a tail call counts as a call, and a call through a pointer counts
+as a call to each function whose address the image holds. So the result is an upper bound.
 """
 
 import re
+import struct
 import subprocess
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
+
+from elftools.elf.elffile import ELFFile
 
 from firebayes.codegen.toolchain.compiler import find_compiler
-from firebayes.trainer.base.errors import CheckFailed
 
 ENTRY = "reset_handler"
 EXCEPTION_FRAME_BYTES = 36
@@ -21,7 +25,16 @@ _LABEL = re.compile(r"[0-9a-f]+ <(.+)>:")
 _PUSH = re.compile(r"(?:push\S* |stmdb\S* sp!, )\{(.+)\}")
 _RESERVE = re.compile(r"sub\S* sp, (?:sp, )?#(\d+)|str.* \[sp, #-(\d+)\]!")
 _BRANCH = re.compile(r"(?:b|cbn?z)\S* (?:\w+, )?([0-9a-f]+) <[^+]+(\+0x[0-9a-f]+)?>")
-_UNBOUNDED = re.compile(r"bl?x\S* (?!lr)\w+$|sub\S* sp, (?:sp, )?[a-z]\w*$")
+_THROUGH_POINTER = re.compile(r"bl?x\S* (?!lr)\w+$")
+_VARIABLE_FRAME = re.compile(r"sub\S* (?:sp, (?:sp, )?|\w+, sp, )[a-z]\w*(?:, lsl #\d+)?$")
+_HALF_ADDRESS = re.compile(r"movw\S* \w+, #(\d+)")
+
+
+class Stack(NamedTuple):
+    """If `unbounded` names a cause, `size` counts each recursion once and no variable array."""
+
+    size: int
+    unbounded: str = ""
 
 
 @dataclass
@@ -29,38 +42,76 @@ class _Function:
     name: str
     frame_bytes: int = 0
     branches: set[int] = field(default_factory=set)
-    unbounded: str = ""
+    low_halves: set[int] = field(default_factory=set)
+    calls_pointer: bool = False
+    variable_frame: bool = False
 
 
-def worst_stack(elf: Path) -> int:
+def worst_stack(elf: Path) -> Stack:
     """Bytes on the deepest path from reset, with the deepest interrupt handler on top.
 
-    Handlers are named *_handler and share one priority, so they do not nest.
+    Interrupts share one priority, so their handlers do not nest.
     """
     functions = _read_functions(elf)
+    handlers, pointed_to = _addresses_taken(elf, functions)
     path: list[int] = []
+    causes: list[str] = []
 
     @cache
     def depth(start: int) -> int:
         function = functions[start]
-        if function.unbounded or start in path:
-            cause = f"`{function.unbounded}`" if function.unbounded else "recursion"
-            raise CheckFailed(f"the stack has no bound because of {cause} in {function.name}")
+        if function.variable_frame:
+            causes.append(f"an array of variable length in {function.name}")
+        if function.calls_pointer and not pointed_to:
+            causes.append(f"a call to an unknown address in {function.name}")
         path.append(start)
-        owners = {max(at for at in functions if at <= target) for target in function.branches}
-        deepest = max(map(depth, owners), default=0)
+        callees = {max(at for at in functions if at <= target) for target in function.branches}
+        callees |= pointed_to if function.calls_pointer else set()
+        if again := callees.intersection(path):
+            causes.append(f"possible recursion in {functions[min(again)].name}")
+        deepest = max(map(depth, sorted(callees - again)), default=0)
         path.pop()
         return function.frame_bytes + deepest
 
-    roots = {
-        each.name: depth(at) for at, each in functions.items() if each.name.endswith("_handler")
-    }
-    return roots.pop(ENTRY) + EXCEPTION_FRAME_BYTES + max(roots.values(), default=0)
+    roots = {functions[start].name: depth(start) for start in sorted(handlers)}
+    size = roots.pop(ENTRY) + EXCEPTION_FRAME_BYTES + max(roots.values(), default=0)
+    return Stack(size, causes[0] if causes else "")
+
+
+def _addresses_taken(elf: Path, functions: dict[int, _Function]) -> tuple[set[int], set[int]]:
+    """The functions in the vector table, and those whose address stands anywhere else."""
+    with elf.open("rb") as stream:
+        image = ELFFile(stream)
+        symbols = {
+            s.name: s for table in image.iter_sections("SHT_SYMTAB") for s in table.iter_symbols()
+        }
+        table = range(0)
+        if vectors := symbols.get("vectors"):
+            table = range(vectors["st_value"], vectors["st_value"] + vectors["st_size"])
+        words = [
+            (segment["p_vaddr"] + 4 * index, word)
+            for segment in image.iter_segments("PT_LOAD")
+            for index, (word,) in enumerate(_words(segment.data()))
+        ]
+    # The address of a Thumb function has its lowest bit set.
+    pointers = [(at, word - 1) for at, word in words if word - 1 in functions]
+    halves = {half for function in functions.values() for half in function.low_halves}
+    handlers = {start for start, each in functions.items() if each.name.endswith("_handler")}
+    if table:
+        handlers = {start for at, start in pointers if at in table}
+    pointed_to = {start for at, start in pointers if at not in table}
+    return handlers, pointed_to | {start for start in functions if (start + 1) & 0xFFFF in halves}
+
+
+def _words(content: bytes) -> list[tuple[int]]:
+    return list(struct.iter_unpack("<I", content[: len(content) // 4 * 4]))
 
 
 def _read_functions(elf: Path) -> dict[int, _Function]:
     objdump = find_compiler().with_name("arm-none-eabi-objdump")
-    listing = subprocess.check_output([objdump, "-d", "--no-show-raw-insn", elf], text=True)
+    listing = subprocess.check_output(
+        [objdump, "-d", "--no-show-raw-insn", elf], text=True, errors="replace"
+    )
     functions: dict[int, _Function] = {}
     for block in listing.split("\n\n"):
         head, *lines = block.splitlines() or [""]
@@ -78,6 +129,10 @@ def _read_functions(elf: Path) -> dict[int, _Function]:
                 is_call = instruction.startswith("bl ") and not found[2]
                 if is_call or f"<{function.name}{found[2] or ''}>" not in instruction:
                     function.branches.add(int(found[1], 16))
-            elif _UNBOUNDED.match(instruction):
-                function.unbounded = instruction
+            elif found := _HALF_ADDRESS.match(instruction):
+                function.low_halves.add(int(found[1]))
+            elif _THROUGH_POINTER.match(instruction):
+                function.calls_pointer = True
+            elif _VARIABLE_FRAME.match(instruction):
+                function.variable_frame = True
     return functions
