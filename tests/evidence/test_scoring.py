@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -9,6 +7,7 @@ from firebayes.trainer.datasets.scenarios import simulate
 from firebayes.trainer.datasets.views import board_view
 from firebayes.trainer.evaluation import scoring
 from firebayes.trainer.evaluation.threshold import threshold_alarm
+from firebayes.trainer.logs.log import Log
 
 
 def test_the_measures_are_scikit_learns():
@@ -43,7 +42,7 @@ def test_a_class_without_rows_is_left_out():
 )
 def test_an_alarm_before_the_last_clean_row_is_false_and_earns_no_lead(labels, alarms, expected):
     label = np.array(["-012".index(letter) - 1 for letter in labels])
-    log = replace(simulate("clean"), time_s=np.arange(5) * 10.0, label=label)
+    log = Log("made", np.arange(5) * 10.0, np.zeros(5), np.zeros(5), label=label)
     assert scoring.outcome(log, np.array([*map(int, alarms)])) == scoring.Outcome(*expected)
 
 

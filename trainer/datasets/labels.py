@@ -32,11 +32,12 @@ def labelled(
 
     Rows between clean air and fire, around the start of flaming and after the peak get none.
     """
+    co_ppm = np.zeros(len(log)) if log.co_ppm is None else log.co_ppm
     level = np.maximum.reduce(
         [
             centred_median(log.temperature_c - log.temperature_c[0], 5) / PRESENT_RISE_C,
             centred_median(log.smoke_pct_m, 5) / PRESENT_SMOKE_PCT_M,
-            centred_median(log.co_ppm, 5) / PRESENT_CO_PPM,
+            centred_median(co_ppm, 5) / PRESENT_CO_PPM,
         ]
     )
     present = level >= 1

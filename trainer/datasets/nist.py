@@ -30,6 +30,12 @@ URL = (
     "/Validation/NIST_Dunes_2000/Experimental_Data/{file}"
 )
 TIMEOUT_S = 5
+HOW = (
+    f"Online, and with {FOLDER_VARIABLE} unset, NIST's fires are downloaded once from "
+    "https://github.com/firemodels/exp (Validation/NIST_Dunes_2000 in its history). "
+    f"To work offline, copy that computer's folder `nist` from firebayes' cache, and set "
+    f"{FOLDER_VARIABLE} to it"
+)
 
 OVER_RANGE = -6999
 FULL_SCALE_COUNTS = 5000
@@ -66,10 +72,19 @@ class _Fire:
     def file(self) -> str:
         return f"NIST_Dunes_2000_{self.fire}.csv"
 
+    @property
+    def url(self) -> str:
+        return URL.format(commit=self.commit, file=self.file)
+
 
 def recordings() -> list[Recording]:
     """Every station of every fire. Raises ToolMissing if the files cannot be had."""
     return [each for fire in _fires() for each in _stations(fire, _locate(fire))]
+
+
+def at_hand() -> bool:
+    """True if every file is on this computer. Nothing is downloaded."""
+    return all(_kept(fire) for fire in _fires())
 
 
 def recording(name: str) -> Recording:
@@ -88,21 +103,25 @@ def _fires() -> list[_Fire]:
     return [_Fire(*row) for row in table.itertuples(index=False)]
 
 
-def _locate(fire: _Fire) -> Path:
+def _folder() -> Path | None:
     folder = os.environ.get(FOLDER_VARIABLE)
-    return _find_in(Path(folder).expanduser(), fire) if folder else _download(fire)
+    return Path(folder).expanduser() if folder else None
 
 
-def _find_in(folder: Path, fire: _Fire) -> Path:
-    for path in (folder / fire.file, folder / "raw" / fire.file):
-        if path.is_file():
-            if pooch.file_hash(str(path)) != fire.sha256:
-                raise InputError(f"{path} is not NIST's file: its SHA-256 differs")
-            return path
-    raise ToolMissing(
-        f"{FOLDER_VARIABLE} names {folder}, which holds no {fire.file}; "
-        "put NIST's files there, or unset it to download them"
-    )
+def _kept(fire: _Fire) -> Path | None:
+    folder = _folder() or cache_dir() / "nist"
+    places = folder / fire.file, folder / "raw" / fire.file
+    return next(filter(os.path.isfile, places), None)
+
+
+def _locate(fire: _Fire) -> Path:
+    if _folder() is None:
+        return _download(fire)
+    if (path := _kept(fire)) is None:
+        raise ToolMissing(f"{FOLDER_VARIABLE} names {_folder()}, which holds no {fire.file}. {HOW}")
+    if pooch.file_hash(str(path)) != fire.sha256:
+        raise InputError(f"{path} is not NIST's file: its SHA-256 differs. Get it from {fire.url}")
+    return path
 
 
 def _download(fire: _Fire) -> Path:
@@ -111,17 +130,12 @@ def _download(fire: _Fire) -> Path:
         print(f"downloaded {fire.file}", file=sys.stderr)
 
     pooch.get_logger().setLevel(logging.ERROR)
-    url = URL.format(commit=fire.commit, file=fire.file)
+    folder = cache_dir() / "nist"
     try:
-        return Path(
-            pooch.retrieve(url, fire.sha256, fire.file, cache_dir() / "nist", downloader=download)
-        )
+        return Path(pooch.retrieve(fire.url, fire.sha256, fire.file, folder, downloader=download))
     except (OSError, ValueError) as error:
         cause = "it cannot be downloaded" if isinstance(error, OSError) else "its SHA-256 differs"
-        raise ToolMissing(
-            f"NIST's {fire.file} is missing ({cause}); "
-            f"go online once, or set {FOLDER_VARIABLE} to a folder with NIST's files"
-        ) from error
+        raise ToolMissing(f"NIST's {fire.file} is missing ({cause}). {HOW}") from error
 
 
 @cache
@@ -160,6 +174,7 @@ def _station(fire: _Fire, table: pd.DataFrame, station: str) -> Recording:
         photo * SMOKE_PCT_M_PER_COUNT,
         above_clean_air(f"CO2{station}") * CO_PPM_PER_COUNT,
         np.full(len(table), UNLABELLED, np.int8),
+        fire=fire.fire,
     )
     smolders = fire.kind != "flaming"
     return Recording(

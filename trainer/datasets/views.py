@@ -1,14 +1,15 @@
 """One recording as different sensors would report it. Labels stay the same."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from firebayes.trainer.logs.log import Log
-from firebayes.trainer.spec.units import CO, HEATER_CYCLE_S, SMOKE, TEMPERATURE, UNLABELLED, Channel
+from firebayes.trainer.logs.log import Floats, Log
+from firebayes.trainer.spec.units import CO, HEATER_CYCLE_S, INPUTS, SMOKE, UNLABELLED, Channel
 
 DHT11_LAG_S = 10
 DHT11_RANGE_C = (0, 50)
@@ -17,16 +18,16 @@ NOISE = (0.1, 0.1, 0.5)
 """One sigma of simulated temperature, smoke and CO in clean air."""
 
 
+def _changed(log: Log, channels: Iterable[Channel], change: Callable[..., Floats]) -> Log:
+    """`change(values, channel)` replaces each of `channels` that the log has."""
+    has = log.columns()
+    new: dict[str, Any] = {c.column: change(has[c.column], c) for c in channels if c.column in has}
+    return replace(log, **new)
+
+
 def to_resolution(log: Log) -> Log:
     """Readings rounded to the last digit that a log file holds."""
-
-    def rounded(channel: Channel) -> NDArray[np.float64]:
-        values: NDArray[np.float64] = getattr(log, channel.column)
-        return values.round(round(math.log10(channel.scale)))
-
-    return replace(
-        log, temperature_c=rounded(TEMPERATURE), smoke_pct_m=rounded(SMOKE), co_ppm=rounded(CO)
-    )
+    return _changed(log, INPUTS, lambda values, c: values.round(round(math.log10(c.scale))))
 
 
 def board_view(log: Log, heater_phase_s: float = 0) -> Log:
@@ -47,28 +48,29 @@ def board_view(log: Log, heater_phase_s: float = 0) -> Log:
         .where(~np.isnan(log.temperature_c))
     )
     cycle = (elapsed_s - heater_phase_s) // HEATER_CYCLE_S
-    co_ppm = np.asarray(pd.Series(log.co_ppm).ffill(), np.float64)
-    return replace(
-        log,
-        temperature_c=lagged.to_numpy().round().clip(*DHT11_RANGE_C),
-        co_ppm=co_ppm[np.searchsorted(cycle, cycle)],
-    )
+    read_in = np.searchsorted(cycle, cycle)
+    log = _changed(log, [CO], lambda ppm, _: pd.Series(ppm).ffill().to_numpy()[read_in])
+    return replace(log, temperature_c=lagged.to_numpy().round().clip(*DHT11_RANGE_C))
 
 
 def with_mq_gain(log: Log, gain: float) -> Log:
     """Both gas sensors read `gain` times too high."""
-    return replace(log, smoke_pct_m=log.smoke_pct_m * gain, co_ppm=log.co_ppm * gain)
+    return _changed(log, [SMOKE, CO], lambda values, _: values * gain)
 
 
 def with_co_floor(log: Log) -> Log:
     """CO below the MQ-7's stated range reads as clean air."""
-    return replace(log, co_ppm=np.where(log.co_ppm < MQ7_FLOOR_PPM, 0.0, log.co_ppm))
+    return _changed(log, [CO], lambda ppm, _: np.where(ppm < MQ7_FLOOR_PPM, 0.0, ppm))
+
+
+def without_co(log: Log) -> Log:
+    """The board has no CO sensor, or one whose heater is fixed."""
+    return replace(log, co_ppm=None)
 
 
 def with_dead_sensor(log: Log, channel: Channel) -> Log:
     """One sensor never gives a reading."""
-    dead = {channel.column: np.full(len(log), np.nan)}
-    return replace(log, **dead)  # type: ignore[arg-type]
+    return _changed(log, [channel], lambda values, _: np.full_like(values, np.nan))
 
 
 def with_clean_air_first(log: Log, duration_s: float = 3600, seed: int = 0) -> Log:
@@ -83,6 +85,7 @@ def with_clean_air_first(log: Log, duration_s: float = 3600, seed: int = 0) -> L
         np.r_[log.time_s[0] + step_s * np.arange(-rows, 0), log.time_s],
         np.r_[ambient_c + temperature, log.temperature_c],
         np.r_[smoke, log.smoke_pct_m],
-        np.r_[co, log.co_ppm],
+        None if log.co_ppm is None else np.r_[co, log.co_ppm],
         np.r_[np.full(rows, UNLABELLED, np.int8), log.label],
+        fire=log.fire,
     )

@@ -19,7 +19,8 @@ def threshold_alarm(log: Log) -> NDArray[np.int64]:
     earlier_c = log.temperature_c[np.searchsorted(log.time_s, log.time_s - RISE_WITHIN_S)]
     heat = (log.temperature_c - earlier_c).round(6) >= RISE_C
     fire = _held_s(log, heat | (log.smoke_pct_m >= SMOKE_PCT_M)) >= FIRE_HELD_S
-    co = _held_s(log, log.co_ppm >= CO_PPM) >= CO_HELD_S
+    co_ppm = np.zeros(len(log)) if log.co_ppm is None else log.co_ppm
+    co = _held_s(log, co_ppm >= CO_PPM) >= CO_HELD_S
     return np.select([fire, co], [ALARMS.index("fire"), ALARMS.index("co")], ALARMS.index("none"))
 
 

@@ -11,8 +11,9 @@ import pandas as pd
 from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.logs.csv_output import write_csv
 from firebayes.trainer.logs.layout import plain_name
-from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.log import AnyLog, Log
 from firebayes.trainer.logs.reader import TIME, Choice, read_columns
+from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import CLASSES, HUMIDITY, INPUTS, UNLABELLED
 
 _SPELLINGS = {
@@ -31,7 +32,12 @@ _LABEL = Choice(
 )
 
 
-def read_log(path: str | PathLike[str], columns: Mapping[str, str] | None = None) -> Log:
+def read_log(
+    path: str | PathLike[str],
+    columns: Mapping[str, str] | None = None,
+    settings: SensorSettings | None = None,
+    raw: bool = False,
+) -> AnyLog:
     """Read a CSV log or a capture of the board's serial output.
 
     `columns` maps our column names to the file's, as in {"co_ppm": "MQ7"}.
@@ -44,10 +50,9 @@ def read_log(path: str | PathLike[str], columns: Mapping[str, str] | None = None
     return Log(table.name, table.time_s, label=label.astype(np.int8), **table.values)
 
 
-def write_log(log: Log, path: str | PathLike[str]) -> None:
+def write_log(log: AnyLog, path: str | PathLike[str]) -> None:
     """Write a clean CSV log, in one step."""
-    names = [TIME, *(channel.column for channel in (*INPUTS, HUMIDITY))]
-    frame = pd.DataFrame({n: getattr(log, n) for n in names if getattr(log, n) is not None})
+    frame = pd.DataFrame(log.columns())
     if (log.label != UNLABELLED).any():
         frame[_LABEL.column] = pd.Categorical.from_codes(log.label, pd.Index(CLASSES))
     text = io.StringIO()

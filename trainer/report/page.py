@@ -2,9 +2,12 @@
 
 import base64
 import io
+import shlex
+import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 import matplotlib.style
@@ -52,9 +55,26 @@ def write_page(
     title: str,
     introduction: Sequence[str],
     sections: Mapping[str, Sequence[Table | Chart]],
+    summary: Sequence[str | Table] = (),
 ) -> None:
-    """Write the page. All text is escaped, and an empty section is left out."""
+    """Write the page, which opens with `summary`, the version and the command line.
+
+    All text is escaped, and an empty section is left out.
+    """
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = environment.from_string((Path(__file__).parent / "page.html.j2").read_text("utf-8"))
     filled = {heading: parts for heading, parts in sections.items() if parts}
-    write_whole(path, template.render(title=title, introduction=introduction, sections=filled))
+    page = template.render(
+        title=title,
+        summary=summary,
+        version=metadata.version("firebayes"),
+        command=_command_line(),
+        introduction=introduction,
+        sections=filled,
+    )
+    write_whole(path, page)
+
+
+def _command_line() -> str:
+    # A file name that is not UTF-8 could not be written to the page.
+    return shlex.join(["firebayes", *sys.argv[1:]]).encode(errors="replace").decode()
