@@ -27,6 +27,11 @@ class NoReply(CheckFailed):
     """The port is open, but the board did not answer."""
 
 
+def is_reset(message: Message) -> bool:
+    """Whether this is the line that a board starts with."""
+    return message.kind == "id" and message.sequence == 0
+
+
 class Link(AbstractContextManager["Link"]):
     """Checked lines to and from the board. `damaged` and `lost` count those that did not arrive.
 
@@ -118,8 +123,8 @@ class Link(AbstractContextManager["Link"]):
     def _count_gap(self, sequence: int) -> None:
         if self._sequence is not None:
             gap = (sequence - self._sequence - 1) % wire.SEQUENCE_WRAP
-            is_reset = sequence == 0 or gap > wire.SEQUENCE_WRAP // 2
-            self.lost += 0 if is_reset else gap
+            restarted = sequence == 0 or gap > wire.SEQUENCE_WRAP // 2
+            self.lost += 0 if restarted else gap
         self._sequence = sequence
 
 
