@@ -3,17 +3,15 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from firebayes.codegen.project.project import Project
 from firebayes.hil import calibration
 from firebayes.hil.link import REPLY_TIMEOUT_S, Link
-from firebayes.hil.replay import find_log
 from firebayes.hil.target import Target
 from firebayes.trainer.base.errors import CheckFailed, InputError
-from firebayes.trainer.logs.log import Log
+from firebayes.trainer.datasets.sources import Source, find_log
 from firebayes.trainer.spec import wire
-from firebayes.trainer.spec.live import Status
+from firebayes.trainer.spec.live import Status, status_in
 from firebayes.trainer.spec.units import ALARMS, CLASSES, TICK_S
 from firebayes.trainer.spec.wire import Message
 
@@ -38,12 +36,16 @@ class Board:
     @property
     def history(self) -> list[Status]:
         """Every cycle so far."""
-        return [Status.of(message.fields) for message in self.messages if message.kind == "live"]
+        return [status for message in self.messages if (status := self._status_in(message))]
 
     @property
     def status(self) -> Status:
         """The latest cycle."""
-        return Status.of(self._last_live())
+        latest = next(filter(None, map(self._status_in, reversed(self.messages))), None)
+        latest = latest or next(self._statuses(REPLY_TIMEOUT_S), None)
+        if latest is None:
+            raise CheckFailed("the board sends no readings")
+        return latest
 
     def wait(self, seconds: float) -> None:
         for _ in range(math.ceil(seconds / TICK_S)):
@@ -51,10 +53,10 @@ class Board:
 
     def wait_until(self, wanted: Callable[[Status], bool], timeout_s: float, what: str) -> Status:
         """The first cycle from now on that is `wanted`; raises CheckFailed after `timeout_s`."""
-        found = self._await(lambda m: m.kind == "live" and wanted(Status.of(m.fields)), timeout_s)
+        found = next(filter(wanted, self._statuses(timeout_s)), None)
         if found is None:
             raise CheckFailed(f"no {what} within {timeout_s:g} s; the board has {self.status}")
-        return Status.of(found.fields)
+        return found
 
     def wait_for_alarm(self, alarm: str = "fire", timeout_s: float = 600) -> Status:
         """Wait until `alarm` is "fire", "co", "fault" or "none"."""
@@ -64,11 +66,11 @@ class Board:
 
     def leds(self) -> set[str]:
         """The LEDs that are lit or flashing."""
-        return set(self._last_live()["led"].split("+"))
+        return set(self.status.leds)
 
     def is_sounding(self) -> bool:
         """Whether the buzzer gives a fire or CO pattern; a fault's chirp is not one."""
-        return self._last_live()["buzzer"] in ("t3", "t4")
+        return self.status.is_sounding
 
     def request(self, command: str, kind: str) -> Message:
         """Send a command of the serial protocol, and return the next line of that kind."""
@@ -89,20 +91,18 @@ class Board:
         self.request("log", "log")
         return [message.fields for message in self.messages[start:] if message.kind == "event"]
 
-    def calibrate(self) -> None:
-        """Calibrate in the present air; raises CheckFailed if the board refuses."""
-        start = len(self.messages)
-        self.request("calibrate", "cal")
-        verdict = self._await(calibration.is_verdict, calibration.LONGEST_S, start, _PATIENT_STEP_S)
-        if verdict is None:
-            raise CheckFailed("the calibration did not end")
-        calibration.require_accepted(verdict)
+    def calibrate(self, co_ppm: float | None = None) -> None:
+        """Take the present air as clean, or as `co_ppm` of CO. Raises CheckFailed if refused."""
+        command, start = calibration.command(co_ppm), len(self.messages)
+        self.request(command, "cal")
+        lines = self._lines(calibration.LONGEST_S, start, _PATIENT_STEP_S)
+        calibration.await_verdict(lines, command)
         self.wait(TICK_S)
 
-    def classify(self, source: Log | Path | str) -> list[tuple[str, str]]:
+    def classify(self, source: Source) -> list[tuple[str, str]]:
         """Class and alarm per row, computed by the board beside its live alarm."""
         with self.target() as target:
-            answers = target.classify(find_log(source))
+            answers = target.classify(find_log(source, settings=self.project.settings))
         pairs = zip(answers.fire_class, answers.alarm, strict=True)
         return [(CLASSES[fire_class], ALARMS[alarm]) for fire_class, alarm in pairs]
 
@@ -114,27 +114,23 @@ class Board:
     def _type(self, content: bytes) -> None:
         self.link.write(content)
 
-    def _last_live(self) -> dict[str, str]:
-        def is_live(message: Message) -> bool:
-            return message.kind == "live"
+    def _status_in(self, message: Message) -> Status | None:
+        return status_in(message)
 
-        live = next(filter(is_live, reversed(self.messages)), None)
-        if not (live := live or self._await(is_live, 2 * TICK_S)):
-            raise CheckFailed("the board sends no readings")
-        return live.fields
+    def _statuses(self, timeout_s: float) -> Iterator[Status]:
+        return filter(None, map(self._status_in, self._lines(timeout_s)))
 
     def _await(
-        self,
-        wanted: Callable[[Message], bool],
-        timeout_s: float,
-        start: int | None = None,
-        step_s: float = TICK_S,
+        self, wanted: Callable[[Message], bool], timeout_s: float, start: int | None = None
     ) -> Message | None:
+        return next(filter(wanted, self._lines(timeout_s, start)), None)
+
+    def _lines(
+        self, timeout_s: float, start: int | None = None, step_s: float = TICK_S
+    ) -> Iterator[Message]:
+        """The messages from number `start` or from now on, as `timeout_s` go by."""
         seen = len(self.messages) if start is None else start
         for _ in range(math.ceil(timeout_s / step_s)):
             self.wait(step_s)
-            for message in self.messages[seen:]:
-                if wanted(message):
-                    return message
-            seen = len(self.messages)
-        return None
+            arrived, seen = self.messages[seen:], len(self.messages)
+            yield from arrived

@@ -1,53 +1,77 @@
-"""Calibration in clean air, over the serial line."""
+"""Calibration over the serial line: what to send, and the one wait for the board's verdict."""
 
-from firebayes.hil.link import REPLY_TIMEOUT_S, Link
-from firebayes.trainer.base.errors import CheckFailed
-from firebayes.trainer.spec import wire
+from collections.abc import Iterable
+
+from firebayes.hil.link import is_reset
+from firebayes.trainer.base.errors import CheckFailed, InputError
+from firebayes.trainer.spec.device import CALIBRATION_TICKS, CO_METER_PPM, WARMUP_TICKS
+from firebayes.trainer.spec.live import Status, status_in
 from firebayes.trainer.spec.units import TICK_S
+from firebayes.trainer.spec.wire import Message
 
-LONGEST_S = 360
+LONGEST_S = (WARMUP_TICKS + CALIBRATION_TICKS) * TICK_S + 30
 """Warm-up, then one heater cycle, with time to spare."""
 
+AT_THE_BUTTON = (
+    "hold the board's button down while you reset it or switch it on, and let go 5 to 20 s "
+    "later; it then calibrates by itself"
+)
+_NEW_SENSOR = f"If the air is clean and a sensor is new, {AT_THE_BUTTON}"
 _CURES = {
-    "alarm": "an alarm is sounding. If the air is clean and a sensor is new, add --new-sensors",
-    "fault": "a sensor has a fault; `firebayes monitor` names it",
-    "dirty": "the air reads dirtier than the board's baseline. Air the room; if it is clean, or a "
-    "sensor is new, add --new-sensors",
+    "alarm": f"an alarm stands, which no serial command may end. {_NEW_SENSOR}",
+    "fault": "a sensor has a fault",
+    "dirty": f"the air reads dirtier than the board's clean air. Air the room. {_NEW_SENSOR}",
     "unsteady": "the readings moved too much. Close the window, and let new sensors burn in",
     "implausible": "a sensor's resistance is not one of clean air; check load_ohms and the "
     "dividers in firebayes.toml",
     "eeprom": "the EEPROM did not keep it, so it lasts only until the power goes",
 }
+_CO_CURES = _CURES | {
+    "implausible": "no MQ-7 within its datasheet reads so in that much CO; check the meter, and "
+    "that the board was calibrated in clean air before",
+}
 
 
-def is_verdict(message: wire.Message) -> bool:
-    """Whether this line ends a calibration."""
-    return message.kind == "cal" and message.fields["result"] in ("ok", "refused")
+def command(co_ppm: float | None = None) -> str:
+    """What starts a calibration: in clean air, or beside a meter that shows `co_ppm`."""
+    if co_ppm is None:
+        return "calibrate"
+    least, most = CO_METER_PPM
+    if not least <= co_ppm <= most:
+        raise InputError(f"the meter must show {least} to {most} ppm of CO, not {co_ppm:g}")
+    return f"calibrate co={round(co_ppm)}"
 
 
-def require_accepted(verdict: wire.Message) -> None:
-    """Raise CheckFailed, with what to do, if the board refused."""
-    if verdict.fields["result"] == "refused":
-        reason = verdict.fields["reason"]
-        raise CheckFailed(f"the board refused the calibration: {_CURES.get(reason, reason)}")
+def await_verdict(lines: Iterable[Message], sent: str) -> None:
+    """Follow what the board says after the command `sent`, until it has done what that asks.
 
-
-def calibrate(link: Link) -> None:
-    """Calibrate and wait for the verdict."""
-    message = link.request("calibrate", "cal")
-    for _ in range(LONGEST_S // TICK_S):
-        if is_verdict(message):
-            return require_accepted(message)
-        message = link.expect("live", "cal", "id", timeout_s=TICK_S + REPLY_TIMEOUT_S)
-        if message.kind == "id":
-            raise CheckFailed("the board was reset during the calibration")
+    Raises CheckFailed, with what to do, if it refuses, is reset, or never ends.
+    """
+    first: Status | None = None
+    latest: Status | None = None
+    for message in lines:
+        status = status_in(message)
+        # The clock shows a reset also if its `id` line was lost.
+        if is_reset(message) or (status and latest and status.seconds < latest.seconds):
+            raise CheckFailed("the board was reset during the calibration; check its supply")
+        first, latest = first or status, status or latest
+        if message.kind == "cal" and message.fields["result"] == "refused":
+            raise CheckFailed(_refusal(message.fields["reason"], sent, latest))
+        if message.kind == "cal" and message.fields["result"] == _done(sent):
+            return
+        if first and latest and latest.seconds - first.seconds > LONGEST_S:
+            break
     raise CheckFailed("the calibration did not end")
 
 
-def forget(link: Link) -> None:
-    """Erase the calibration, and wait for any alarm that it caused to clear."""
-    link.request("forget", "cal")
-    for _ in range(LONGEST_S // TICK_S):
-        live = link.expect("live", timeout_s=TICK_S + REPLY_TIMEOUT_S)
-        if live.fields["alarm"] not in ("fire", "co"):
-            return
+def _done(sent: str) -> str:
+    return "forgotten" if sent == "forget" else "ok"
+
+
+def _refusal(reason: str, sent: str, status: Status | None) -> str:
+    cure = (_CO_CURES if "co=" in sent else _CURES).get(reason, reason)
+    if reason == "fault" and status:
+        cure += f": {', '.join(sorted(status.faults - {'uncalibrated'}))}"
+        cure += ". `firebayes doctor --port` looks for its cause; after changing a sensor, run "
+        cure += "`firebayes calibrate --new-sensors`"
+    return f"the board refused the calibration: {cure}"

@@ -5,11 +5,13 @@ Every read has a time-out.
 
 import time
 from collections import deque
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 
 from firebayes.hil.open_port import open_port
 from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.units import TICK_S
 from firebayes.trainer.spec.wire import Message
 
 REPLY_TIMEOUT_S = 5.0
@@ -97,6 +99,13 @@ class Link(AbstractContextManager["Link"]):
             except NoReply as error:
                 silence = error
         raise silence
+
+    def replies_to(self, command: str, kind: str) -> Iterator[Message]:
+        """The reply to a command that is safe to repeat, then each line that the board says."""
+        yield self.request(command, kind)
+        while message := self.read(TICK_S + REPLY_TIMEOUT_S):
+            yield message
+        raise NoReply(f"the board on {self.port} has fallen silent")
 
     def identify(self) -> Message:
         return self.request("id", "id")

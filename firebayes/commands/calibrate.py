@@ -6,27 +6,38 @@ from typing import Annotated
 import typer
 
 from firebayes.commands.options import PortOption
+from firebayes.trainer.base.errors import InputError
 
 
 def calibrate(
     port: PortOption = None,
+    co: Annotated[
+        float | None,
+        typer.Option(
+            "--co",
+            metavar="PPM",
+            help="Measure the MQ-7's sensitivity, in steady CO beside a meter that shows PPM.",
+        ),
+    ] = None,
     new_sensors: Annotated[
         bool,
-        typer.Option(
-            "--new-sensors",
-            help="Forget the old calibration first. Only in air that you know to be clean.",
-        ),
+        typer.Option("--new-sensors", help="First forget what was learned of the old sensors."),
     ] = False,
 ) -> None:
-    """Teach the board the present air as clean, and store that in its EEPROM."""
+    """Teach the board the present air as clean, or with --co its CO scale, and store that."""
     from firebayes.hil import calibration
     from firebayes.hil.link import Link
     from firebayes.hil.ports import find_port
 
+    if new_sensors and co is not None:
+        raise InputError("--new-sensors needs clean air and --co needs CO: run one, then the other")
+    command = calibration.command(co)
     with Link(port or find_port()) as link:
+        link.identify()
         if new_sensors:
-            print("Forgetting the old calibration.", file=sys.stderr)
-            calibration.forget(link)
-        print("Calibrating: 152 s, once the sensors are warm. Keep the air still.", file=sys.stderr)
-        calibration.calibrate(link)
-    print("Calibrated and stored.")
+            print("Forgetting the old sensors.", file=sys.stderr)
+            calibration.await_verdict(link.replies_to("forget", "cal"), "forget")
+        keep = "the air still" if co is None else f"the meter at {co:g} ppm"
+        print(f"Calibrating: up to 152 s, once the sensors are warm. Keep {keep}.", file=sys.stderr)
+        calibration.await_verdict(link.replies_to(command, "cal"), command)
+    print("Calibrated and stored." if co is None else "Stored: CO now reads in measured ppm.")

@@ -22,7 +22,8 @@ PortOption = Annotated[
         "-p",
         metavar="PORT",
         envvar="FIREBAYES_PORT",
-        help="The board's serial port. Default: the only one there is.",
+        help="The board's serial port: a device, socket://HOST:PORT or rfc2217://HOST:PORT. "
+        "Default: the only one there is.",
     ),
 ]
 SecondsOption = Annotated[
@@ -33,9 +34,13 @@ ColumnOption = Annotated[
     list[str] | None,
     typer.Option(
         "--column",
-        metavar="OURS=YOURS",
-        help="Read a column under another name, as in co_ppm=MQ7. Can be repeated.",
+        metavar="OURS=YOURS[:UNIT]",
+        help="Say what a column is, as in co_ppm=gas, temperature=temp:F or mq2=A0:counts/1023. "
+        "Can be repeated.",
     ),
+]
+RawOption = Annotated[
+    bool, typer.Option("--raw", help="Use a log's resistances, even if it also has readings.")
 ]
 
 
