@@ -7,6 +7,22 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 Ohms = Annotated[float, Field(ge=100, le=1e6)]
 
 
+class WeatherFactors(NamedTuple):
+    """What multiplies a sensor's resistance at points of its datasheet's curves, in C and %RH."""
+
+    by_temperature: dict[int, float]
+    by_humidity: dict[int, float]
+
+
+MQ2_WEATHER = WeatherFactors(
+    {-10: 1.45, 20: 1.07, 50: 0.74}, {30: 1.25 / 1.07, 60: 1.0, 85: 0.92 / 1.07}
+)
+MQ7_WEATHER = WeatherFactors({-10: 1.44, 5: 1.12, 20: 1.0, 50: 0.87}, {33: 1.0, 85: 0.86})
+
+MQ7_SENSITIVITIES = (3, 45)
+"""What a measurement may find: the datasheet's 5 to 27.5, and the error of one exponent for all."""
+
+
 class Response(NamedTuple):
     """How a sensor's resistance Rs follows its gas and the weather.
 
@@ -52,8 +68,7 @@ class Mq2(Circuit):
         return Response(
             gain=self.smoke_at_half_resistance / (2**exponent - 1),
             exponent=exponent,
-            by_temperature={-10: 1.45, 20: 1.07, 50: 0.74},
-            by_humidity={30: 1.25 / 1.07, 60: 1.0, 85: 0.92 / 1.07},
+            **MQ2_WEATHER._asdict(),
         )
 
 
@@ -63,6 +78,10 @@ class Mq7(Circuit):
     heater: Annotated[
         Literal["cycled", "fixed"], BeforeValidator(lambda word: str(word).strip().lower())
     ] = "cycled"
+    sensitivity: (
+        Annotated[float, Field(ge=MQ7_SENSITIVITIES[0], le=MQ7_SENSITIVITIES[1])] | None
+    ) = None
+    """This part's clean resistance over that in 100 ppm, if it is known."""
 
     @property
     def response(self) -> Response:
@@ -70,6 +89,5 @@ class Mq7(Circuit):
         return Response(
             gain=99.042 * clean_air_ratio**-exponent,
             exponent=exponent,
-            by_temperature={-10: 1.44, 5: 1.12, 20: 1.0, 50: 0.87},
-            by_humidity={33: 1.0, 85: 0.86},
+            **MQ7_WEATHER._asdict(),
         )

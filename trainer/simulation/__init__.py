@@ -1,0 +1,1 @@
+"""Simulated sensors with constants of their own, and the reference device behind them."""

@@ -1,0 +1,85 @@
+"""How a simulated MQ's resistance follows its air and its age. Renode is fed from here too.
+
+The sizes of the transients are judgements. With t the seconds since the change, conductance is
+
+    after power-on     times 1 + COLD_EXCESS * exp(-t / WARM_UP_S)
+    in a high phase    hot * (1 + SPIKE * exp(-t / SPIKE_S))
+    in a low phase     low + (hot - low) * exp(-t / SETTLE_S)
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firebayes.trainer.simulation.parts import (
+    AGEING_DAYS,
+    RATED_CO_PPM,
+    RATED_SMOKE_PCT_M,
+    Part,
+    Unit,
+)
+from firebayes.trainer.spec.mq import MQ2_WEATHER, MQ7_WEATHER, WeatherFactors
+
+Floats = NDArray[np.float64]
+
+DAY_S = 86400
+COLD_EXCESS, WARM_UP_S = 4, 30
+SPIKE, SPIKE_S = 13, 5
+SETTLE_S = 12
+HOT_SHARE = 1 / 3
+"""A hot MQ-7's resistance over its clean one. It does not answer CO then."""
+
+SAGGED_SUPPLY_SHARE = 0.9
+SAGGED_OHMS_FACTOR = 1.2
+"""On a sagging supply the heaters run cooler, which raises the resistances."""
+SHIFTED_OHMS_FACTOR = 3
+"""What the fault `mq2-range` multiplies the MQ-2's resistance by."""
+
+
+def resistances(unit: Unit, time_s: Floats, air: Floats) -> Floats:
+    """Per row, the steady ohms of the MQ-2, of the MQ-7 in its low phase, and of the MQ-7 hot.
+
+    `time_s` is the unit's age. The columns of `air` are C, %RH, %/m and ppm.
+    """
+    temperature, humidity, smoke, co = np.asarray(air, np.float64).T
+    mq2 = _clean_ohms(unit.mq2, MQ2_WEATHER, time_s, temperature, humidity)
+    mq7 = _clean_ohms(unit.mq7, MQ7_WEATHER, time_s, temperature, humidity)
+    return np.column_stack(
+        [
+            mq2 / _ratio(unit.mq2, smoke / RATED_SMOKE_PCT_M),
+            mq7 / _ratio(unit.mq7, co / RATED_CO_PPM),
+            mq7 * HOT_SHARE,
+        ]
+    )
+
+
+def cold_conductance(powered_s: Floats) -> Floats:
+    """How many times better a sensor conducts than when warm, as if in thick smoke."""
+    return 1 + COLD_EXCESS * np.exp(-powered_s / WARM_UP_S)
+
+
+def mq7_ohms(low: Floats, hot: Floats, high: NDArray[np.bool_], phase_s: Floats) -> Floats:
+    """The MQ-7's resistance `phase_s` into a heater phase, which is `high` or low."""
+    fading = np.exp(-phase_s / np.where(high, SPIKE_S, SETTLE_S))
+    return 1 / np.where(high, (1 + SPIKE * fading) / hot, (1 - fading) / low + fading / hot)
+
+
+def _clean_ohms(
+    part: Part, weather: WeatherFactors, time_s: Floats, temperature: Floats, humidity: Floats
+) -> Floats:
+    def log_factor(points: dict[int, float], at: Floats) -> Floats:
+        return np.interp(at, list(points), np.log(list(points.values())))
+
+    days = time_s / DAY_S
+    by_weather = log_factor(weather.by_temperature, temperature)
+    by_weather += log_factor(weather.by_humidity, humidity)
+    by_age = math.log(part.ageing) * days / AGEING_DAYS
+    wander = part.wander * np.sin(math.tau * days / part.wander_days + part.wander_phase)
+    return part.clean_ohms * np.exp(part.weather_effect * by_weather + by_age) * (1 + wander)
+
+
+def _ratio(part: Part, share_of_rated: Floats) -> Floats:
+    """Clean resistance over that in the gas."""
+    power = 1 + np.maximum(share_of_rated, 0) * (part.sensitivity**part.exponent - 1)
+    return np.asarray(power ** (1 / part.exponent))
