@@ -25,7 +25,7 @@ from firebayes.trainer.spec.units import ALARMS, CLASSES
 if TYPE_CHECKING:
     from firebayes.trainer.material.model import MaterialModel
 
-ROWS_PER_LINE = 8
+ROWS_PER_LINE = wire.ROWS_PER_LINE
 CHANNEL_SCALE = 100
 """Material channels are reported in hundredths of their unit."""
 _HEATER_LOW_VOLTS, _HEATER_HIGH_VOLTS = 1.4, 5.0

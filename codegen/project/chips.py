@@ -14,8 +14,11 @@ class Chip(NamedTuple):
     ram_bytes: int
     eeprom_bytes: int
     vrefint_cal_address: int
+    unique_id_address: int
     pins: frozenset[str]
     default_pins: dict[str, str]
+    loaded_pins: frozenset[str] = frozenset()
+    """Pins that something on the board pulls at, so that they make poor ADC inputs."""
 
 
 class Serial(NamedTuple):
@@ -48,6 +51,7 @@ BOARDS = {
         ram_bytes=10 << 10,
         eeprom_bytes=4 << 10,
         vrefint_cal_address=0x1FF80078,
+        unique_id_address=0x1FF80050,
         pins=_PINS_OF_48,
         default_pins=_SHARED_DEFAULTS
         | {"dht11": "PB6", "green": "PB7", "yellow": "PB8", "red": "PB9", "buzzer": "PA8"}
@@ -59,10 +63,12 @@ BOARDS = {
         ram_bytes=80 << 10,
         eeprom_bytes=16 << 10,
         vrefint_cal_address=0x1FF800F8,
+        unique_id_address=0x1FF800D0,
         pins=_PINS_OF_48 | _port("C", 0, 12),
         default_pins=_SHARED_DEFAULTS
         | {"dht11": "PA10", "green": "PB5", "yellow": "PB10", "red": "PA8", "buzzer": "PA9"}
         | {"button": "PC13", "serial_tx": "PA2", "serial_rx": "PA3"},
+        loaded_pins=frozenset({"PA5"}),  # the LED LD2
     ),
 }
 

@@ -33,6 +33,14 @@ FORMAT_VERSION = 1
 MAX_SETTINGS_BYTES = 1 << 16
 OWN_SENSORS = ("temperature", "humidity", "smoke", "co", "mq2", "mq7")
 """What a material channel can read without a pin of its own."""
+LEFT_OUT = "NONE"
+EXTRA_JOBS = ("fire_relay", "co_relay", "healthy", "interconnect")
+"""Jobs that have no pin until the settings give them one."""
+OUTPUTS = ("green", "yellow", "red", "buzzer", *EXTRA_JOBS)
+"""In the order of the firmware's FB_OUTPUT_ bits."""
+_MAY_BE_ACTIVE_LOW = (*OUTPUTS[:-1], "mq7_heater")
+_ALWAYS_NEEDED = ("dht11", "mq2", "serial_tx", "serial_rx")
+_NEEDED_FOR_CO = ("mq7", "mq7_heater")
 
 Lower = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 Upper = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
@@ -58,6 +66,12 @@ class Material(_Section):
         }
 
 
+class Outputs(_Section):
+    """The outputs that are on while their pin is low."""
+
+    active_low: tuple[Lower, ...] = ()
+
+
 class Settings(SensorSettings):
     """Everything about a user's board. `pins` holds only what differs from the board's defaults."""
 
@@ -66,6 +80,7 @@ class Settings(SensorSettings):
     model: Path | None = None
     material_model: Path | None = None
     pins: dict[Lower, Upper] = Field(default_factory=dict)
+    outputs: Outputs = Outputs()
     material: Material = Material()
 
     @property
@@ -78,11 +93,15 @@ class Settings(SensorSettings):
         wiring = self.chip.default_pins | self.pins
         if self.mq7.heater == "fixed":
             del wiring["mq7_heater"]
-        return wiring
+        return {job: pin for job, pin in wiring.items() if pin != LEFT_OUT}
+
+    def is_active_low(self, job: str) -> bool:
+        """The interconnect always is: boards can only pull that wire down."""
+        return job == "interconnect" or job in self.outputs.active_low
 
     def with_spare_pins(self, channels: Iterable[str]) -> Self:
         """These settings with a free ADC pin for each of `channels` that has no source yet."""
-        taken = {*self.wiring.values(), *self.material.pins.values()}
+        taken = {*self.wiring.values(), *self.material.pins.values(), *self.chip.loaded_pins}
         spare = [pin.lower() for pin in ADC_CHANNELS if pin in self.chip.pins - taken]
         sources = {
             name: self.material.channels.get(name) or (spare.pop(0) if spare else "smoke")
@@ -94,8 +113,7 @@ class Settings(SensorSettings):
     def _check(self) -> Self:
         if self.board not in BOARDS:
             raise ValueError(f"board {self.board!r} is unknown; choose {' or '.join(BOARDS)}")
-        for job in self.pins.keys() - self.chip.default_pins.keys():
-            raise ValueError(f"pins.{job} is unknown; there are {', '.join(self.wiring)}")
+        self._check_jobs()
         self._check_pins()
         for name, circuit in (("mq2", self.mq2), ("mq7", self.mq7)):
             peak = circuit.supply_volts * circuit.divider
@@ -110,6 +128,22 @@ class Settings(SensorSettings):
                     f"lower {name}.divider_top_ohms"
                 )
         return self
+
+    def _check_jobs(self) -> None:
+        jobs = (*self.chip.default_pins, *EXTRA_JOBS)
+        for job, pin in self.pins.items():
+            if job not in jobs:
+                raise ValueError(f"pins.{job} is unknown; there are {', '.join(jobs)}")
+            if pin == LEFT_OUT and job in _ALWAYS_NEEDED:
+                raise ValueError(f"pins.{job} cannot be left out")
+            if pin == LEFT_OUT and job in _NEEDED_FOR_CO and self.mq7.heater != "fixed":
+                raise ValueError(
+                    f'pins.{job} is needed for CO; for a board without, set mq7.heater = "fixed"'
+                )
+        for job in self.outputs.active_low:
+            if job not in (*_MAY_BE_ACTIVE_LOW, "interconnect"):
+                choices = ", ".join(_MAY_BE_ACTIVE_LOW)
+                raise ValueError(f"outputs.active_low: {job} is no output; there are {choices}")
 
     def _check_pins(self) -> None:
         wiring = {f"pins.{job}": pin for job, pin in self.wiring.items()}
@@ -128,7 +162,8 @@ class Settings(SensorSettings):
         def require(user: str, function: str, able: Collection[str]) -> None:
             pin = (wiring | channels).get(user)
             if pin is not None and pin not in able:
-                choices = ", ".join(sorted(self.chip.pins.intersection(able), key=pin_index))
+                free = (self.chip.pins - self.chip.loaded_pins).intersection(able)
+                choices = ", ".join(sorted(free, key=pin_index))
                 raise ValueError(f"{user}: {pin} is no {function}; use {choices}")
 
         for user in ("pins.mq2", "pins.mq7", *channels):

@@ -2,12 +2,22 @@
 
 import binascii
 import re
+import struct
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
+
+from firebayes.trainer.spec.device import Event, Fault, Line, Raw
 
 BAUD = 115200
 SEQUENCE_WRAP = 1 << 16
 ABSENT = "-"
+ROWS_PER_LINE = 8
+"""The most rows or cycles that one injected line takes."""
+DRILL_S = 10
+"""A drill ends this long after its last line."""
+
+_NO_RAW = Raw(bytes(5), Line.FRAME, 0, 0, 0)
 
 # A terminal may put a timestamp in front, so a line is searched, not matched from its start.
 _LINE = re.compile(rb"(\d+ [a-z]+(?: [a-z0-9_]+=[!-~]*)*) \*([0-9A-F]{4})\s*$")
@@ -24,6 +34,19 @@ class Message(NamedTuple):
 def checksum(text: bytes) -> int:
     """CRC-16/CCITT-FALSE."""
     return binascii.crc_hqx(text, 0xFFFF)
+
+
+def checksum_words(content: bytes) -> int:
+    """The firmware's hash of whole little-endian words, as fb_checksum_words with seed 0."""
+    total = 0
+    for (word,) in struct.iter_unpack("<I", content):
+        total = ((word ^ (total << 13 | total >> 19)) * 0x9E3779B1 + 1) & 0xFFFFFFFF
+    return total
+
+
+def image_hash(content: bytes) -> str:
+    """The `image` of the `id` line, from the bytes of firmware.bin."""
+    return f"{checksum_words(content):08X}"
 
 
 def name_of(member: Enum) -> str:
@@ -44,3 +67,22 @@ def parse(line: bytes) -> Message | None:
         return None
     sequence, kind, *pairs = found[1].decode("ascii").split(" ")
     return Message(int(sequence), kind, dict(pair.split("=", 1) for pair in pairs))
+
+
+def parse_raw(text: str) -> Raw:
+    """The input of one cycle, from the `raw` of a `live` line."""
+    data, *rest = text.split(",")
+    line, mq2, mq7, vref, events, meter, smoke, faults = *map(int, rest), *_NO_RAW[1 + len(rest) :]
+    return Raw(
+        bytes.fromhex(data), Line(line), mq2, mq7, vref, Event(events), meter, smoke, Fault(faults)
+    )
+
+
+def spell_raws(raws: Sequence[Raw]) -> str:
+    """What follows `cycles` or `drill`. A field that repeats the one before is left empty."""
+    spelled = []
+    for before, raw in zip([_NO_RAW, *raws], raws, strict=False):
+        texts = [raw.frame.hex().upper(), *(str(int(value)) for value in raw[1:])]
+        changed = (text * (old != new) for text, old, new in zip(texts, before, raw, strict=True))
+        spelled.append(",".join(changed).rstrip(",") or ",")
+    return ";".join(spelled)
