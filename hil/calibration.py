@@ -9,8 +9,8 @@ from firebayes.trainer.spec.live import Status, status_in
 from firebayes.trainer.spec.units import TICK_S
 from firebayes.trainer.spec.wire import Message
 
-LONGEST_S = (WARMUP_TICKS + CALIBRATION_TICKS) * TICK_S + 30
-"""Warm-up, then one heater cycle, with time to spare."""
+LONGEST_S = (WARMUP_TICKS + 2 * CALIBRATION_TICKS) * TICK_S + 30
+"""Warm-up, then the two heater cycles that CO can take, with time to spare."""
 
 AT_THE_BUTTON = (
     "hold the board's button down while you reset it or switch it on, and let go 5 to 20 s "

@@ -37,7 +37,7 @@ def calibrate(
         if new_sensors:
             print("Forgetting the old sensors.", file=sys.stderr)
             calibration.await_verdict(link.replies_to("forget", "cal"), "forget")
-        keep = "the air still" if co is None else f"the meter at {co:g} ppm"
-        print(f"Calibrating: up to 152 s, once the sensors are warm. Keep {keep}.", file=sys.stderr)
+        advice = "3 minutes. Keep the air still" if co is None else "5 minutes. Keep the CO steady"
+        print(f"Calibrating: once the sensors are warm, up to {advice}.", file=sys.stderr)
         calibration.await_verdict(link.replies_to(command, "cal"), command)
     print("Calibrated and stored." if co is None else "Stored: CO now reads in measured ppm.")
