@@ -3,15 +3,32 @@
 
 #include "fb_classifier.h"
 
+static fb_sounding sounding_of(const fb_detector *detector) {
+    const fb_sounding sounding = {detector->fire.clear_ticks > 0, detector->co.clear_ticks > 0,
+                                  detector->fire.urgent};
+    return sounding;
+}
+
+/* A fault never hides an alarm. */
+static uint8_t decision(const fb_detector *detector) {
+    if (detector->fire.clear_ticks > 0) {
+        return FB_ALARM_FIRE;
+    }
+    if (detector->co.clear_ticks > 0) {
+        return FB_ALARM_CO;
+    }
+    const bool faulty = detector->features.dead || (detector->last.flags & FB_DEVICE_FAULT);
+    return faulty ? FB_ALARM_FAULT : FB_ALARM_NONE;
+}
+
 static void report(fb_detector *detector) {
     const fb_features *features = &detector->features;
     fb_result *result = &detector->result;
-    bool faulty = features->dead || (detector->last.flags & FB_DEVICE_FAULT);
-    result->alarm = fb_alarm_decision(&detector->alarm, faulty);
+    result->alarm = decision(detector);
     result->dead = features->dead;
-    result->hushed = detector->alarm.hush_ticks > 0;
-    result->suspect = detector->alarm.fire_ticks || detector->alarm.co_ticks || features->raised ||
-                      fb_features_smoke_or_heat(features);
+    result->hushed = detector->hush.ticks_left > 0;
+    result->suspect = detector->fire.clear_ticks || detector->co.clear_ticks ||
+                      features->elevated || fb_features_smoky(features);
 }
 
 static bool convincing(const int16_t scores[2]) {
@@ -27,8 +44,11 @@ static void advance(fb_detector *detector) {
     if (!fb_features_warming(features)) {
         fb_classifier_run(features->confirmed, evidence);
     }
-    fb_alarm_update(&detector->alarm, features, result->fire_class, convincing(evidence),
-                    detector->last.flags);
+    fb_fire_alarm_update(&detector->fire, features, result->fire_class, convincing(evidence),
+                         detector->last.flags);
+    fb_co_alarm_update(&detector->co, features);
+    const fb_sounding sounding = sounding_of(detector);
+    fb_hush_update(&detector->hush, features, &sounding);
 }
 
 void fb_detector_init(fb_detector *detector, int16_t ceiling_decic) {
@@ -37,7 +57,7 @@ void fb_detector_init(fb_detector *detector, int16_t ceiling_decic) {
         bytes[index] = 0;
     }
     detector->last.temperature = FB_MISSING;
-    detector->alarm.ceiling = ceiling_decic;
+    detector->fire.ceiling = ceiling_decic;
 }
 
 void fb_detector_step(fb_detector *detector, const fb_reading *reading) {
@@ -57,7 +77,10 @@ void fb_detector_feed(fb_detector *detector, const fb_reading *reading, uint16_t
 }
 
 void fb_detector_hush(fb_detector *detector) {
-    fb_alarm_hush(&detector->alarm, &detector->features);
+    fb_fire_alarm_press(&detector->fire, &detector->features);
+    fb_co_alarm_press(&detector->co, &detector->features);
+    const fb_sounding sounding = sounding_of(detector);
+    fb_hush_press(&detector->hush, &detector->features, &sounding);
     report(detector);
 }
 

@@ -9,8 +9,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "fb_alarm.h"
+#include "fb_co_alarm.h"
 #include "fb_features.h"
+#include "fb_fire_alarm.h"
+#include "fb_hush.h"
 #include "fb_model.h"
 #include "fb_reading.h"
 
@@ -32,7 +34,9 @@ typedef struct {
     fb_result result;
     fb_reading last;
     fb_features features;
-    fb_alarm alarm;
+    fb_fire_alarm fire;
+    fb_co_alarm co;
+    fb_hush hush;
 } fb_detector;
 
 /* Starts warm and calibrated, in clean air. `ceiling_decic` is the top of the thermometer's range,

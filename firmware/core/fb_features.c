@@ -69,7 +69,7 @@ static void take(fb_features *state, int sensor, int16_t value, bool off, int16_
         state->dead |= bit;
     }
     if (dead || off) {
-        state->blind |= bit;
+        state->unavailable |= bit;
         state->latest[sensor] = state->level[sensor] = clean;
     }
 }
@@ -104,7 +104,7 @@ static void track_temperature(fb_features *state) {
     state->climb = (int16_t)(now - span(state->temperature_history, FB_CLIMB_SLOTS).low);
     state->temperature_mean = follow(state->temperature_mean, window, FB_MEAN_SHIFT);
     state->heat_peak = greater(state->heat_peak, level * ONE - state->temperature_mean);
-    if (!(state->raised & (FB_TEMPERATURE_BIT | FB_SMOKE_BIT)) || window.high <= FB_ROOM_LIMIT) {
+    if (!(state->elevated & (FB_TEMPERATURE_BIT | FB_SMOKE_BIT)) || window.high <= FB_ROOM_LIMIT) {
         state->room = follow(state->room, window, FB_ROOM_SHIFT);
     }
 }
@@ -115,7 +115,7 @@ static void track_smoke(fb_features *state) {
     state->smoke_mean = follow(state->smoke_mean, window, FB_MEAN_SHIFT);
     if (state->missing[FB_INPUT_SMOKE] == 0) {
         state->level[FB_INPUT_SMOKE] = window.low;
-        if (!state->raised) {
+        if (!state->elevated) {
             state->smoke_baseline = drift(state->smoke_baseline, window, FB_SMOKE_DRIFT_LIMIT);
         }
     }
@@ -125,7 +125,7 @@ static void track_co(fb_features *state) {
     int16_t now = state->latest[FB_INPUT_CO];
     int16_t level = (int16_t)lesser(now, state->co_history[FB_HISTORY_SLOTS - 1]);
     state->level[FB_INPUT_CO] = level;
-    if (!state->raised) {
+    if (!state->elevated) {
         range window = {level, now};
         state->co_baseline = drift(state->co_baseline, window, FB_CO_DRIFT_LIMIT);
     }
@@ -133,7 +133,7 @@ static void track_co(fb_features *state) {
 
 /* The features of one value per sensor. None falls when a value rises. */
 static void derive(const fb_features *state, const int16_t *values, int16_t *features) {
-    bool heat_known = state->room_known && !(state->blind & FB_TEMPERATURE_BIT);
+    bool heat_known = state->room_known && !(state->unavailable & FB_TEMPERATURE_BIT);
     int16_t temperature = values[FB_INPUT_TEMPERATURE], smoke = values[FB_INPUT_SMOKE];
     int16_t co_baseline = whole(state->co_baseline);
     features[FB_FEATURE_RISE] = (int16_t)(heat_known ? temperature - whole(state->room) : 0);
@@ -148,7 +148,7 @@ static void derive(const fb_features *state, const int16_t *values, int16_t *fea
 }
 
 void fb_features_update(fb_features *state, const fb_reading *reading) {
-    state->dead = state->blind = 0;
+    state->dead = state->unavailable = 0;
     take(state, FB_INPUT_TEMPERATURE, reading->temperature, false, whole(state->room));
     take(state, FB_INPUT_SMOKE, reading->smoke, reading->flags & FB_SMOKE_OFF,
          whole(state->smoke_baseline));
@@ -164,15 +164,15 @@ void fb_features_update(fb_features *state, const fb_reading *reading) {
     derive(state, state->latest, state->instant);
     derive(state, state->level, state->confirmed);
 
-    state->raised = 0;
-    if (fb_features_warming(state) || state->confirmed[FB_FEATURE_RISE] >= FB_RAISED_RISE) {
-        state->raised |= FB_TEMPERATURE_BIT;
+    state->elevated = 0;
+    if (fb_features_warming(state) || state->confirmed[FB_FEATURE_RISE] >= FB_ELEVATED_RISE) {
+        state->elevated |= FB_TEMPERATURE_BIT;
     }
-    if (state->confirmed[FB_FEATURE_SMOKE] >= FB_RAISED_SMOKE) {
-        state->raised |= FB_SMOKE_BIT;
+    if (state->confirmed[FB_FEATURE_SMOKE] >= FB_ELEVATED_SMOKE) {
+        state->elevated |= FB_SMOKE_BIT;
     }
-    if (state->confirmed[FB_FEATURE_CO] >= FB_RAISED_CO) {
-        state->raised |= FB_CO_BIT;
+    if (state->confirmed[FB_FEATURE_CO] >= FB_ELEVATED_CO) {
+        state->elevated |= FB_CO_BIT;
     }
 }
 
@@ -182,5 +182,5 @@ bool fb_features_smoky(const fb_features *state) {
 }
 
 bool fb_features_smoke_or_heat(const fb_features *state) {
-    return fb_features_smoky(state) || (state->raised & FB_TEMPERATURE_BIT);
+    return fb_features_smoky(state) || (state->elevated & FB_TEMPERATURE_BIT);
 }

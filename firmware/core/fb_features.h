@@ -31,9 +31,9 @@ typedef struct {
     int16_t climb;              /* the rise in the last two minutes */
     uint8_t missing[FB_INPUTS]; /* ticks since the last reading */
     uint8_t slot_ticks;
-    uint8_t dead;   /* missing for too long */
-    uint8_t blind;  /* dead or off */
-    uint8_t raised; /* far enough from clean air to stop the baselines */
+    uint8_t dead;        /* has given no reading for too long */
+    uint8_t unavailable; /* says nothing about the air: dead, warming up or not fitted */
+    uint8_t elevated;    /* far enough from clean air to stop the baselines */
     bool room_known;
 } fb_features;
 
@@ -43,6 +43,11 @@ void fb_features_update(fb_features *state, const fb_reading *reading);
 /* Whether the air has been warming, so that what comes now needs no more confirmation. */
 static inline bool fb_features_warming(const fb_features *state) {
     return state->confirmed[FB_FEATURE_HEAT] >= FB_SOME_HEAT;
+}
+
+/* Whether two separate readings have shown enough CO for an alarm. */
+static inline bool fb_features_co_high(const fb_features *state) {
+    return state->level[FB_INPUT_CO] > FB_CO_ALARM;
 }
 
 /* Whether there is confirmed smoke. Less of it counts when it has lasted. */

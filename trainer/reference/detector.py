@@ -6,13 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firebayes.trainer.logs.log import Log
-from firebayes.trainer.reference import alarm, classifier
+from firebayes.trainer.reference import classifier, co_alarm, fire_alarm
 from firebayes.trainer.reference import features as front
+from firebayes.trainer.reference import hush as hushing
 from firebayes.trainer.reference.jit import Record, compilable, compiled
 from firebayes.trainer.spec import rules
 from firebayes.trainer.spec.model import Model
 from firebayes.trainer.spec.rules import Feature, input_of
-from firebayes.trainer.spec.units import DEFAULT_CEILING_C, MAX_GAP_TICKS, MISSING, TEMPERATURE
+from firebayes.trainer.spec.units import (
+    ALARMS,
+    DEFAULT_CEILING_C,
+    MAX_GAP_TICKS,
+    MISSING,
+    TEMPERATURE,
+)
+
+NONE, FIRE, CO_ALARM, FAULT = range(len(ALARMS))
 
 STATE = np.dtype(
     [
@@ -21,7 +30,9 @@ STATE = np.dtype(
         ("last", np.int16, rules.INPUTS),
         ("flags", np.uint8),
         ("features", front.STATE),
-        ("alarm", alarm.STATE),
+        ("fire", fire_alarm.STATE),
+        ("co", co_alarm.STATE),
+        ("hush", hushing.STATE),
     ],
     align=True,
 )
@@ -47,7 +58,20 @@ class Trace(NamedTuple):
 
 
 @compilable
-def _step(state: Record, tables: Record, flags: int) -> None:
+def init(state: Record, ceiling_decic: int) -> None:
+    """Start a record that is all zero: warm and calibrated, in clean air."""
+    state.last[front.TEMPERATURE] = MISSING
+    state["fire"].ceiling = ceiling_decic
+
+
+@compilable
+def _sounding(state: Record) -> hushing.Sounding:
+    fire = state["fire"]
+    return hushing.Sounding(fire.clear_ticks > 0, state["co"].clear_ticks > 0, fire.urgent)
+
+
+@compilable
+def _advance(state: Record, tables: Record, flags: int) -> None:
     features = state["features"]
     front.update(features, state.last[0], state.last[1], state.last[2], flags)
     sf, of = classifier.scores(tables, features.instant)
@@ -56,13 +80,63 @@ def _step(state: Record, tables: Record, flags: int) -> None:
     if not front.warming(features):
         sf, of = classifier.scores(tables, features.confirmed)
     convinced = max(sf, of) >= tables.alarm_score
-    alarm.update(state["alarm"], features, state.fire_class, convinced, flags)
+    fire_alarm.update(state["fire"], features, state.fire_class, convinced, flags)
+    co_alarm.update(state["co"], features)
+    hushing.update(state["hush"], features, _sounding(state))
 
 
 @compilable
-def _decision(state: Record) -> int:
-    faulty = state["features"].dead != 0 or state["flags"] & rules.DEVICE_FAULT != 0
-    return alarm.decision(state["alarm"], faulty)
+def step(state: Record, tables: Record, temperature: int, smoke: int, co: int, flags: int) -> None:
+    """Advance by one tick."""
+    state.last[0], state.last[1], state.last[2] = temperature, smoke, co
+    state["flags"] = flags
+    _advance(state, tables, state["flags"])
+
+
+@compilable
+def hush(state: Record) -> None:
+    """Press the button during an alarm."""
+    features = state["features"]
+    fire_alarm.press(state["fire"], features)
+    co_alarm.press(state["co"], features)
+    hushing.press(state["hush"], features, _sounding(state))
+
+
+@compilable
+def rebase(state: Record) -> None:
+    """Return the smoke and CO baselines to zero, after a new calibration."""
+    features = state["features"]
+    features.smoke_baseline = features.smoke_mean = features.co_baseline = 0
+
+
+@compilable
+def decision(state: Record) -> int:
+    """An index of ALARMS. A fault never hides an alarm."""
+    if state["fire"].clear_ticks > 0:
+        return FIRE
+    if state["co"].clear_ticks > 0:
+        return CO_ALARM
+    return FAULT if dead(state) or state["flags"] & rules.DEVICE_FAULT else NONE
+
+
+@compilable
+def dead(state: Record) -> int:
+    """The set of sensors that have given no reading for too long."""
+    return int(state["features"].dead)
+
+
+@compilable
+def hushed(state: Record) -> bool:
+    """Whether the buzzer should rest, though the alarm stands."""
+    return bool(state["hush"].ticks_left > 0)
+
+
+@compilable
+def suspect(state: Record) -> bool:
+    """Whether there is some evidence of fire or CO, so that this is no air to calibrate in."""
+    features = state["features"]
+    sounds = state["fire"].clear_ticks > 0 or state["co"].clear_ticks > 0
+    return bool(sounds or features.elevated != 0 or front.smoky(features))
 
 
 @compiled
@@ -77,15 +151,15 @@ def _feed(
 ) -> None:
     for row in range(len(readings)):
         for _ in range(min(ticks[row], MAX_GAP_TICKS) - 1):
-            _step(state, tables, state["flags"] | rules.HELD)
+            _advance(state, tables, state["flags"] | rules.HELD)
         for sensor in range(rules.INPUTS):
             state.last[sensor] = readings[row, sensor]
         state["flags"] = flags
         if ticks[row] > 0:
-            _step(state, tables, flags)
+            _advance(state, tables, flags)
 
         answers.fire_class[row] = state.fire_class
-        answers.alarm[row] = _decision(state)
+        answers.alarm[row] = decision(state)
         answers.scores[row, 0], answers.scores[row, 1] = state.scores[0], state.scores[1]
         if len(trace.armed) > 0:
             features = state["features"]
@@ -111,9 +185,7 @@ class Detector:
         self._tables = classifier.tables_of(model)
         self._state: Record = np.zeros(1, STATE).view(np.recarray)[0]
         self._features: Record = self._state["features"]
-        self._alarm: Record = self._state["alarm"]
-        self._state.last[front.TEMPERATURE] = MISSING
-        self._alarm.ceiling = round(ceiling_c * TEMPERATURE.scale)
+        init(self._state, round(ceiling_c * TEMPERATURE.scale))
 
     def feed(
         self,
@@ -140,11 +212,11 @@ class Detector:
 
     def hush(self) -> None:
         """Press the button during an alarm."""
-        alarm.hush(self._alarm, self._features)
+        hush(self._state)
 
     def rebase(self) -> None:
         """Return the smoke and CO baselines to zero, after a new calibration."""
-        self._features.smoke_baseline = self._features.smoke_mean = self._features.co_baseline = 0
+        rebase(self._state)
 
     def shares(self) -> tuple[int, ...]:
         """The percent of the evidence for fire that comes from temperature, smoke and CO."""
@@ -163,7 +235,7 @@ class Detector:
 
     @property
     def alarm(self) -> int:
-        return _decision(self._state)
+        return decision(self._state)
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -171,16 +243,15 @@ class Detector:
 
     @property
     def hushed(self) -> bool:
-        return bool(self._alarm.hush_ticks)
+        return hushed(self._state)
 
     @property
     def dead(self) -> int:
-        return int(self._features.dead)
+        return dead(self._state)
 
     @property
     def suspect(self) -> bool:
-        sounding = self._alarm.fire_ticks or self._alarm.co_ticks
-        return bool(sounding or self._features.raised or front.smoke_or_heat(self._features))
+        return suspect(self._state)
 
 
 def run(

@@ -32,8 +32,8 @@ STATE = np.dtype(
         ("missing", np.uint8, rules.INPUTS),
         ("slot_ticks", np.uint8),
         ("dead", np.uint8),
-        ("blind", np.uint8),
-        ("raised", np.uint8),
+        ("unavailable", np.uint8),
+        ("elevated", np.uint8),
         ("room_known", np.bool_),
     ],
     align=True,
@@ -84,7 +84,7 @@ def take(state: Record, sensor: int, value: int, off: bool, clean: int) -> None:
     if dead:
         state.dead |= 1 << sensor
     if dead or off:
-        state.blind |= 1 << sensor
+        state.unavailable |= 1 << sensor
         state.latest[sensor] = state.level[sensor] = clean
 
 
@@ -112,7 +112,7 @@ def track_temperature(state: Record) -> None:
     state.climb = now - span(state.temperature_history, rules.CLIMB_SLOTS)[0]
     state.temperature_mean = follow(state.temperature_mean, low, high, rules.MEAN_SHIFT)
     state.heat_peak = max(state.heat_peak, level * ONE - state.temperature_mean)
-    if not state.raised & (rules.TEMPERATURE_BIT | rules.SMOKE_BIT) or high <= rules.ROOM_LIMIT:
+    if not state.elevated & (rules.TEMPERATURE_BIT | rules.SMOKE_BIT) or high <= rules.ROOM_LIMIT:
         state.room = follow(state.room, low, high, rules.ROOM_SHIFT)
 
 
@@ -128,7 +128,7 @@ def track_smoke(state: Record) -> None:
     state.smoke_mean = follow(state.smoke_mean, low, high, rules.MEAN_SHIFT)
     if state.missing[SMOKE] == 0:
         state.level[SMOKE] = low
-        if not state.raised:
+        if not state.elevated:
             state.smoke_baseline = drift(state.smoke_baseline, low, high, rules.SMOKE_DRIFT_LIMIT)
 
 
@@ -137,14 +137,14 @@ def track_co(state: Record) -> None:
     now = state.latest[CO]
     level = min(now, state.co_history[rules.HISTORY_SLOTS - 1])
     state.level[CO] = level
-    if not state.raised:
+    if not state.elevated:
         state.co_baseline = drift(state.co_baseline, level, now, rules.CO_DRIFT_LIMIT)
 
 
 @compilable
 def derive(state: Record, values: NDArray[np.int16], features: NDArray[np.int16]) -> None:
     """The features of one value per sensor. None falls when a value rises."""
-    heat_known = state.room_known and not state.blind & rules.TEMPERATURE_BIT
+    heat_known = state.room_known and not state.unavailable & rules.TEMPERATURE_BIT
     temperature = values[TEMPERATURE]
     features[Feature.RISE] = temperature - whole(state.room) if heat_known else 0
     features[Feature.HEAT] = temperature - whole(state.temperature_mean) if heat_known else 0
@@ -159,7 +159,7 @@ def derive(state: Record, values: NDArray[np.int16], features: NDArray[np.int16]
 @compilable
 def update(state: Record, temperature: int, smoke: int, co: int, flags: int) -> None:
     """Advance by one tick."""
-    state.dead = state.blind = 0
+    state.dead = state.unavailable = 0
     take(state, TEMPERATURE, temperature, False, whole(state.room))
     take(state, SMOKE, smoke, flags & rules.SMOKE_OFF != 0, whole(state.smoke_baseline))
     take(state, CO, co, flags & rules.CO_OFF != 0, whole(state.co_baseline))
@@ -175,13 +175,13 @@ def update(state: Record, temperature: int, smoke: int, co: int, flags: int) -> 
     derive(state, state.level, state.confirmed)
 
     confirmed = state.confirmed
-    state.raised = 0
-    if warming(state) or confirmed[Feature.RISE] >= rules.RAISED_RISE:
-        state.raised |= rules.TEMPERATURE_BIT
-    if confirmed[Feature.SMOKE] >= rules.RAISED_SMOKE:
-        state.raised |= rules.SMOKE_BIT
-    if confirmed[Feature.CO] >= rules.RAISED_CO:
-        state.raised |= rules.CO_BIT
+    state.elevated = 0
+    if warming(state) or confirmed[Feature.RISE] >= rules.ELEVATED_RISE:
+        state.elevated |= rules.TEMPERATURE_BIT
+    if confirmed[Feature.SMOKE] >= rules.ELEVATED_SMOKE:
+        state.elevated |= rules.SMOKE_BIT
+    if confirmed[Feature.CO] >= rules.ELEVATED_CO:
+        state.elevated |= rules.CO_BIT
 
 
 @compilable
@@ -201,4 +201,10 @@ def smoky(state: Record) -> bool:
 @compilable
 def smoke_or_heat(state: Record) -> bool:
     """Whether there is confirmed smoke or heat, without which nothing is a fire."""
-    return smoky(state) or state.raised & rules.TEMPERATURE_BIT != 0
+    return smoky(state) or state.elevated & rules.TEMPERATURE_BIT != 0
+
+
+@compilable
+def co_high(state: Record) -> bool:
+    """Whether two separate readings have shown enough CO for an alarm."""
+    return bool(state.level[CO] > rules.CO_ALARM)

@@ -32,14 +32,26 @@ class Input(IntEnum):
     CO = 2
 
 
+_INPUT_OF = {
+    Feature.RISE: Input.TEMPERATURE,
+    Feature.HEAT: Input.TEMPERATURE,
+    Feature.HEAT_PEAK: Input.TEMPERATURE,
+    Feature.SMOKE: Input.SMOKE,
+    Feature.SMOKE_MEAN: Input.SMOKE,
+    Feature.SMOKE_TREND: Input.SMOKE,
+    Feature.CO: Input.CO,
+    Feature.CO_CONFIRMED: Input.CO,
+}
+
+
 def input_of(feature: Feature) -> Input:
     """The sensor that `feature` is computed from."""
-    return Input.__members__.get(feature.name.partition("_")[0], Input.TEMPERATURE)
+    return _INPUT_OF[feature]
 
 
 def constants() -> dict[str, int]:
     """Every constant of this module, by name."""
-    return {name: value for name, value in globals().items() if name.isupper()}
+    return {name: value for name, value in globals().items() if name.isupper() and name[0] != "_"}
 
 
 def _ticks(seconds: int) -> int:
@@ -94,9 +106,9 @@ DRIFT_SHIFT = 13
 SMOKE_DRIFT_LIMIT = _smoke(1.5)
 CO_DRIFT_LIMIT = _ppm(10)
 ROOM_LIMIT = _celsius(30)
-RAISED_RISE = _celsius(6)
-RAISED_SMOKE = _smoke(1.25)
-RAISED_CO = _ppm(15)
+ELEVATED_RISE = _celsius(6)
+ELEVATED_SMOKE = _smoke(1.25)
+ELEVATED_CO = _ppm(15)
 
 # The least that counts as smoke or heat in the evidence. Heat is more than a DHT11's last digit.
 SOME_SMOKE = _smoke(0.5)

@@ -1,0 +1,23 @@
+/* The twin of trainer/reference/co_alarm.py. */
+#include "fb_co_alarm.h"
+
+void fb_co_alarm_update(fb_co_alarm *co, const fb_features *features) {
+    /* It takes two readings to start, because one may be a glitch. */
+    if (co->clear_ticks == 0 && !fb_features_co_high(features)) {
+        return;
+    }
+    /* One is enough to keep it. Nobody can smell CO, so only the sensor can say that it has gone.
+     */
+    if (features->latest[FB_INPUT_CO] > FB_CO_ALARM || (features->unavailable & FB_CO_BIT)) {
+        co->clear_ticks = FB_CO_CLEAR_TICKS;
+    } else {
+        co->clear_ticks--;
+    }
+}
+
+/* An alarm that waits for a lost sensor would never end, so a person may end it. */
+void fb_co_alarm_press(fb_co_alarm *co, const fb_features *features) {
+    if (features->unavailable & FB_CO_BIT) {
+        co->clear_ticks = 0;
+    }
+}

@@ -1,0 +1,29 @@
+"""When `co` starts and ends: the twin of firmware/core/fb_co_alarm.c."""
+
+import numpy as np
+
+from firebayes.trainer.reference.features import CO, co_high
+from firebayes.trainer.reference.jit import Record, compilable
+from firebayes.trainer.spec import rules
+
+STATE = np.dtype([("clear_ticks", np.uint8)], align=True)
+
+
+@compilable
+def update(co: Record, features: Record) -> None:
+    """Advance by one tick."""
+    # It takes two readings to start, because one may be a glitch.
+    if co.clear_ticks == 0 and not co_high(features):
+        return
+    # One is enough to keep it. Nobody can smell CO, so only the sensor can say that it has gone.
+    if features.latest[CO] > rules.CO_ALARM or features.unavailable & rules.CO_BIT:
+        co.clear_ticks = rules.CO_CLEAR_TICKS
+    else:
+        co.clear_ticks -= 1
+
+
+@compilable
+def press(co: Record, features: Record) -> None:
+    """An alarm that waits for a lost sensor would never end, so a person may end it."""
+    if features.unavailable & rules.CO_BIT:
+        co.clear_ticks = 0
