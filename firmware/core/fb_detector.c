@@ -25,13 +25,26 @@ static void report(fb_detector *detector) {
     const fb_features *features = &detector->features;
     fb_result *result = &detector->result;
     result->alarm = decision(detector);
+    result->rule = result->alarm == FB_ALARM_FIRE ? detector->fire.rule
+                   : result->alarm == FB_ALARM_CO ? detector->co.rule
+                                                  : FB_RULE_NONE;
     result->dead = features->dead;
-    result->hushed = detector->hush.ticks_left > 0;
+    result->hushed = detector->hush.on;
     result->suspect = detector->fire.clear_ticks || detector->co.clear_ticks ||
                       features->elevated || fb_features_smoky(features);
 }
 
-static bool convincing(const int16_t scores[2]) {
+/* Whether the model's score is evidence of fire. A glitch must not count, so it is scored on the
+ * confirmed levels; but on the newest ones while the air is warming, since flames leave no time. */
+static bool convinced(const fb_detector *detector) {
+    const fb_features *features = &detector->features;
+    if (!fb_features_armed(features, detector->last.flags)) {
+        return false;
+    }
+    int16_t scores[2] = {detector->result.scores[0], detector->result.scores[1]};
+    if (!fb_features_warming(features)) {
+        fb_classifier_run(features->confirmed, scores);
+    }
     return scores[0] >= FB_MODEL_ALARM_SCORE || scores[1] >= FB_MODEL_ALARM_SCORE;
 }
 
@@ -40,11 +53,7 @@ static void advance(fb_detector *detector) {
     fb_result *result = &detector->result;
     fb_features_update(features, &detector->last);
     result->fire_class = fb_classifier_run(features->instant, result->scores);
-    int16_t evidence[2] = {result->scores[0], result->scores[1]};
-    if (!fb_features_warming(features)) {
-        fb_classifier_run(features->confirmed, evidence);
-    }
-    fb_fire_alarm_update(&detector->fire, features, result->fire_class, convincing(evidence),
+    fb_fire_alarm_update(&detector->fire, features, result->fire_class, convinced(detector),
                          detector->last.flags);
     fb_co_alarm_update(&detector->co, features);
     const fb_sounding sounding = sounding_of(detector);
@@ -84,9 +93,44 @@ void fb_detector_hush(fb_detector *detector) {
     report(detector);
 }
 
+fb_standing fb_detector_standing(const fb_detector *detector) {
+    fb_standing standing = {0, 0, detector->co.clear_ticks > 0};
+    if (detector->fire.clear_ticks > 0) {
+        standing.room = detector->fire.room;
+        standing.fire = detector->fire.watched_by;
+    }
+    return standing;
+}
+
+void fb_detector_resume(fb_detector *detector, const fb_standing *standing) {
+    if (standing->fire) {
+        fb_fire_alarm_resume(&detector->fire, standing->fire, standing->room);
+        /* Or the fire's heat would be learned as the room's. */
+        if (standing->room != FB_MISSING) {
+            fb_features_set_room(&detector->features, standing->room);
+        }
+    }
+    if (standing->co) {
+        fb_co_alarm_resume(&detector->co);
+    }
+    report(detector);
+}
+
+void fb_detector_forget(fb_detector *detector) {
+    fb_features_forget_gases(&detector->features);
+    fb_fire_alarm_forget(&detector->fire, &detector->features);
+    detector->co.clear_ticks = 0;
+    detector->hush.on = false;
+    report(detector);
+}
+
 void fb_detector_rebase(fb_detector *detector) {
     fb_features *features = &detector->features;
     features->smoke_baseline = features->smoke_mean = features->co_baseline = 0;
+}
+
+void fb_detector_baselines(const fb_detector *detector, int16_t baselines[FB_INPUTS]) {
+    fb_features_baselines(&detector->features, baselines);
 }
 
 /* The leading fire score if only `sensor` had left clean air. */
@@ -102,8 +146,10 @@ static int32_t score_of(const fb_detector *detector, int sensor) {
 
 void fb_detector_shares(const fb_detector *detector, uint8_t percent[FB_INPUTS]) {
     int32_t clean = score_of(detector, FB_INPUTS), gains[FB_INPUTS], total = 0;
+    const int16_t *scores = detector->result.scores;
+    const bool any = scores[scores[1] > scores[0]] > clean;
     for (int sensor = 0; sensor < FB_INPUTS; sensor++) {
-        int32_t gain = score_of(detector, sensor) - clean;
+        int32_t gain = any ? score_of(detector, sensor) - clean : 0;
         gains[sensor] = gain > 0 ? gain : 0;
         total += gains[sensor];
     }

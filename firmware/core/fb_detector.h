@@ -24,10 +24,19 @@ typedef struct {
     int16_t scores[2];  /* SF minus NF and OF minus NF, in 1/FB_SCORE_PER_NAT nat */
     uint8_t fire_class; /* FB_CLASS_*: the model's answer for this sample */
     uint8_t alarm;      /* FB_ALARM_*: the decision */
+    uint8_t rule;       /* FB_RULE_*: what began the present `fire` or `co` */
     uint8_t dead;       /* FB_TEMPERATURE_BIT, FB_SMOKE_BIT, FB_CO_BIT: missing for too long */
     bool hushed;        /* the alarm stands, but the buzzer should rest */
     bool suspect;       /* there is some evidence of fire or CO: do not calibrate now */
 } fb_result;
+
+/* What must outlive a power cut for an alarm to resume. All zero if none stands. It changes when an
+ * alarm starts or ends, and at most twice more in a fire, so it may be stored at every change. */
+typedef struct {
+    int16_t room; /* the room's temperature before the fire, or FB_MISSING */
+    uint8_t fire; /* the sensors that must see clean air before `fire` ends; none if no fire */
+    uint8_t co;
+} fb_standing;
 
 /* Plain data without pointers: it may be copied, or kept across a reset. Read only `result`. */
 typedef struct {
@@ -50,12 +59,26 @@ void fb_detector_step(fb_detector *detector, const fb_reading *reading);
  * With no ticks it only replaces the held row. A gap counts as FB_MAX_GAP_TICKS at most. */
 void fb_detector_feed(fb_detector *detector, const fb_reading *reading, uint16_t ticks);
 
-/* The button during an alarm. Clears an alarm that only a dead sensor holds. Otherwise hushes it,
- * unless there is flame or a backstop has tripped. */
+/* The button during an alarm. Ends an alarm that only a dead sensor holds. Otherwise hushes it,
+ * unless there is flame, dense smoke, the thermometer's ceiling, or CO beyond its range. */
 void fb_detector_hush(fb_detector *detector);
+
+/* The alarm that stands, to be stored where it outlives a power cut. */
+fb_standing fb_detector_standing(const fb_detector *detector);
+
+/* Call straight after fb_detector_init with what was stored. An alarm that stood sounds at once,
+ * and goes on until its sensors work again and see clean air. */
+void fb_detector_resume(fb_detector *detector, const fb_standing *standing);
+
+/* For new gas sensors, and only on the word of a person who is there: ends every alarm that the
+ * thermometer does not hold, and forgets what the old sensors read. */
+void fb_detector_forget(fb_detector *detector);
 
 /* Call after a new calibration: the smoke and CO baselines return to zero. */
 void fb_detector_rebase(fb_detector *detector);
+
+/* What counts as clean air now, in the units of a reading. The room is FB_MISSING while unknown. */
+void fb_detector_baselines(const fb_detector *detector, int16_t baselines[FB_INPUTS]);
 
 /* The percent of the evidence for fire that comes from temperature, smoke and CO, each rounded
  * down. All are zero in clean air. */

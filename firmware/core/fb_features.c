@@ -74,18 +74,64 @@ static void take(fb_features *state, int sensor, int16_t value, bool off, int16_
     }
 }
 
+static void fill(int16_t *values, int count, int16_t value) {
+    for (int index = 0; index < count; index++) {
+        values[index] = value;
+    }
+}
+
+void fb_features_set_room(fb_features *state, int16_t room) {
+    state->room_known = true;
+    state->fallen = false;
+    state->room = state->temperature_mean = room * ONE;
+    state->latest[FB_INPUT_TEMPERATURE] = state->level[FB_INPUT_TEMPERATURE] = room;
+    fill(state->temperature_window, FB_WINDOW_TICKS, room);
+    fill(state->temperature_history, FB_HISTORY_SLOTS, room);
+}
+
+void fb_features_baselines(const fb_features *state, int16_t baselines[FB_INPUTS]) {
+    baselines[FB_INPUT_TEMPERATURE] = fb_features_room(state);
+    baselines[FB_INPUT_SMOKE] = whole(state->smoke_baseline);
+    baselines[FB_INPUT_CO] = whole(state->co_baseline);
+}
+
+int16_t fb_features_room(const fb_features *state) {
+    return state->room_known ? whole(state->room) : FB_MISSING;
+}
+
+/* A thermometer that jumps down and later back up was wrong in between, and its return is no heat.
+ * The baselines do follow it down, since the cold may be real; the jump back undoes that. */
+static void undo_false_cold(fb_features *state, int16_t now) {
+    const int32_t before = state->temperature_window[0];
+    if (!state->fallen && now <= before - FB_JUMP && now <= whole(state->room) - FB_JUMP) {
+        state->fallen = true;
+        state->room_before_fall = whole(state->room);
+        state->mean_before_fall = whole(state->temperature_mean);
+    }
+    if (now >= before + FB_JUMP && (state->fallen || before <= FB_WRONG_COLD)) {
+        /* One that was wrong from the start has left no room to return to. */
+        const int32_t room = lesser(now, state->fallen ? state->room_before_fall : FB_ROOM_LIMIT);
+        const int32_t mean = lesser(now, state->fallen ? state->mean_before_fall : FB_ROOM_LIMIT);
+        state->room = greater(state->room, room * ONE);
+        state->temperature_mean = greater(state->temperature_mean, mean * ONE);
+        for (int index = 0; index < FB_HISTORY_SLOTS; index++) {
+            state->temperature_history[index] =
+                (int16_t)greater(state->temperature_history[index], room);
+        }
+    }
+    if (now > state->room_before_fall - FB_JUMP) {
+        state->fallen = false;
+    }
+}
+
 static void track_temperature(fb_features *state) {
     int16_t now = state->latest[FB_INPUT_TEMPERATURE];
     uint8_t missing = state->missing[FB_INPUT_TEMPERATURE];
-    if (missing == 0 && !state->room_known) {
-        state->room_known = true;
-        state->room = state->temperature_mean = now * ONE;
-        for (int index = 0; index < FB_WINDOW_TICKS; index++) {
-            state->temperature_window[index] = now;
+    if (missing == 0) {
+        if (!state->room_known) {
+            fb_features_set_room(state, now);
         }
-        for (int index = 0; index < FB_HISTORY_SLOTS; index++) {
-            state->temperature_history[index] = now;
-        }
+        undo_false_cold(state, now);
     }
     push(state->temperature_window, FB_WINDOW_TICKS, now);
     state->heat_peak -= state->heat_peak >> FB_PEAK_SHIFT;
@@ -109,14 +155,17 @@ static void track_temperature(fb_features *state) {
     }
 }
 
-static void track_smoke(fb_features *state) {
+static void track_smoke(fb_features *state, uint8_t flags) {
     push(state->smoke_window, FB_WINDOW_TICKS, state->latest[FB_INPUT_SMOKE]);
     range window = span(state->smoke_window, FB_WINDOW_TICKS);
     state->smoke_mean = follow(state->smoke_mean, window, FB_MEAN_SHIFT);
     if (state->missing[FB_INPUT_SMOKE] == 0) {
         state->level[FB_INPUT_SMOKE] = window.low;
         if (!state->elevated) {
-            state->smoke_baseline = drift(state->smoke_baseline, window, FB_SMOKE_DRIFT_LIMIT);
+            /* Two followers would add up, and could learn a slow smolder between them. */
+            const int32_t limit =
+                flags & FB_FOLLOWED ? FB_FOLLOWED_SMOKE_DRIFT_LIMIT : FB_SMOKE_DRIFT_LIMIT;
+            state->smoke_baseline = drift(state->smoke_baseline, window, limit);
         }
     }
 }
@@ -147,20 +196,8 @@ static void derive(const fb_features *state, const int16_t *values, int16_t *fea
     features[FB_FEATURE_CO_CONFIRMED] = (int16_t)(state->level[FB_INPUT_CO] - co_baseline);
 }
 
-void fb_features_update(fb_features *state, const fb_reading *reading) {
-    state->dead = state->unavailable = 0;
-    take(state, FB_INPUT_TEMPERATURE, reading->temperature, false, whole(state->room));
-    take(state, FB_INPUT_SMOKE, reading->smoke, reading->flags & FB_SMOKE_OFF,
-         whole(state->smoke_baseline));
-    take(state, FB_INPUT_CO, reading->co, reading->flags & FB_CO_OFF, whole(state->co_baseline));
-    if (++state->slot_ticks == FB_HISTORY_SLOT_TICKS) {
-        state->slot_ticks = 0;
-        push(state->temperature_history, FB_HISTORY_SLOTS, state->latest[FB_INPUT_TEMPERATURE]);
-        push(state->co_history, FB_HISTORY_SLOTS, state->latest[FB_INPUT_CO]);
-    }
-    track_temperature(state);
-    track_smoke(state);
-    track_co(state);
+/* What follows from the readings and the baselines. */
+static void conclude(fb_features *state) {
     derive(state, state->latest, state->instant);
     derive(state, state->level, state->confirmed);
 
@@ -176,11 +213,52 @@ void fb_features_update(fb_features *state, const fb_reading *reading) {
     }
 }
 
-bool fb_features_smoky(const fb_features *state) {
-    bool lasting = state->confirmed[FB_FEATURE_SMOKE_MEAN] >= FB_SOME_LASTING_SMOKE;
-    return state->confirmed[FB_FEATURE_SMOKE] >= (lasting ? FB_SOME_LASTING_SMOKE : FB_SOME_SMOKE);
+void fb_features_update(fb_features *state, const fb_reading *reading) {
+    state->dead = state->unavailable = 0;
+    take(state, FB_INPUT_TEMPERATURE, reading->temperature, false, whole(state->room));
+    take(state, FB_INPUT_SMOKE, reading->smoke, reading->flags & FB_SMOKE_OFF,
+         whole(state->smoke_baseline));
+    take(state, FB_INPUT_CO, reading->co, reading->flags & FB_CO_OFF, whole(state->co_baseline));
+    if (++state->slot_ticks == FB_HISTORY_SLOT_TICKS) {
+        state->slot_ticks = 0;
+        push(state->temperature_history, FB_HISTORY_SLOTS, state->latest[FB_INPUT_TEMPERATURE]);
+        push(state->co_history, FB_HISTORY_SLOTS, state->latest[FB_INPUT_CO]);
+    }
+    track_temperature(state);
+    track_smoke(state, reading->flags);
+    track_co(state);
+    conclude(state);
 }
 
-bool fb_features_smoke_or_heat(const fb_features *state) {
-    return fb_features_smoky(state) || (state->elevated & FB_TEMPERATURE_BIT);
+bool fb_features_smoky(const fb_features *state) {
+    bool steady = state->confirmed[FB_FEATURE_SMOKE_MEAN] >= FB_SOME_STEADY_SMOKE;
+    return state->confirmed[FB_FEATURE_SMOKE] >= (steady ? FB_SOME_STEADY_SMOKE : FB_SOME_SMOKE);
+}
+
+/* Whether the gas sensors can be trusted, and show not even the first sign of a fire. */
+static bool gases_clear(const fb_features *state, uint8_t flags) {
+    const bool working = !(state->unavailable & FB_SMOKE_BIT) && !(state->dead & FB_CO_BIT) &&
+                         !(flags & FB_DEVICE_FAULT);
+    return working && state->instant[FB_FEATURE_SMOKE] < FB_SOME_SMOKE &&
+           state->instant[FB_FEATURE_CO] < FB_ELEVATED_CO;
+}
+
+bool fb_features_armed(const fb_features *state, uint8_t flags) {
+    if (fb_features_smoky(state)) {
+        return true;
+    }
+    if (!(state->elevated & FB_TEMPERATURE_BIT)) {
+        return false;
+    }
+    /* Heaters and the sun also warm the air, but they leave it clean. */
+    return !gases_clear(state, flags) || state->instant[FB_FEATURE_RISE] >= FB_HEAT_ALONE_RISE;
+}
+
+void fb_features_forget_gases(fb_features *state) {
+    state->smoke_baseline = state->smoke_mean = state->co_baseline = 0;
+    state->latest[FB_INPUT_SMOKE] = state->level[FB_INPUT_SMOKE] = 0;
+    state->latest[FB_INPUT_CO] = state->level[FB_INPUT_CO] = 0;
+    fill(state->smoke_window, FB_WINDOW_TICKS, 0);
+    fill(state->co_history, FB_HISTORY_SLOTS, 0);
+    conclude(state);
 }

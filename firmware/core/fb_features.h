@@ -28,17 +28,30 @@ typedef struct {
     int16_t smoke_window[FB_WINDOW_TICKS];
     int16_t temperature_history[FB_HISTORY_SLOTS];
     int16_t co_history[FB_HISTORY_SLOTS];
-    int16_t climb;              /* the rise in the last two minutes */
+    int16_t climb; /* the rise in the last two minutes */
+    int16_t room_before_fall, mean_before_fall;
     uint8_t missing[FB_INPUTS]; /* ticks since the last reading */
     uint8_t slot_ticks;
     uint8_t dead;        /* has given no reading for too long */
     uint8_t unavailable; /* says nothing about the air: dead, warming up or not fitted */
     uint8_t elevated;    /* far enough from clean air to stop the baselines */
     bool room_known;
+    bool fallen; /* the thermometer has jumped below the room's temperature, and is not back yet */
 } fb_features;
 
 /* Advances by one tick. */
 void fb_features_update(fb_features *state, const fb_reading *reading);
+
+/* Starts the temperature's baselines and history afresh, from `room`. */
+void fb_features_set_room(fb_features *state, int16_t room);
+
+/* The room's temperature, or FB_MISSING if there has been no reading to learn it from. */
+int16_t fb_features_room(const fb_features *state);
+
+void fb_features_baselines(const fb_features *state, int16_t baselines[FB_INPUTS]);
+
+/* Returns all that came from the gas sensors to clean air. */
+void fb_features_forget_gases(fb_features *state);
 
 /* Whether the air has been warming, so that what comes now needs no more confirmation. */
 static inline bool fb_features_warming(const fb_features *state) {
@@ -53,8 +66,8 @@ static inline bool fb_features_co_high(const fb_features *state) {
 /* Whether there is confirmed smoke. Less of it counts when it has lasted. */
 bool fb_features_smoky(const fb_features *state);
 
-/* Whether there is confirmed smoke or heat, without which nothing is a fire. */
-bool fb_features_smoke_or_heat(const fb_features *state);
+/* Whether there is enough smoke or heat for a fire. Without it no score sounds the alarm. */
+bool fb_features_armed(const fb_features *state, uint8_t flags);
 
 #ifdef __cplusplus
 }

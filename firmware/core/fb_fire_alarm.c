@@ -1,6 +1,8 @@
 /* The twin of trainer/reference/fire_alarm.py. */
 #include "fb_fire_alarm.h"
 
+#define SMOKE_AND_HEAT (FB_TEMPERATURE_BIT | FB_SMOKE_BIT)
+
 /* The thermometer reads no higher than its ceiling, so there the heat would seem to stop rising.
  * It takes several frames, because one may be a glitch. */
 static bool too_hot(fb_fire_alarm *fire, const fb_features *features, uint8_t flags) {
@@ -29,45 +31,112 @@ static bool dense_smoke(fb_fire_alarm *fire, const fb_features *features) {
     return fire->dense_ticks == FB_DENSE_TICKS;
 }
 
+/* Nor may it sit through smoke that trips a commercial alarm. A dip only takes its own time off the
+ * count, so that noise cannot put the alarm off. */
+static bool lasting_smoke(fb_fire_alarm *fire, const fb_features *features) {
+    const int16_t least = fire->lasting_ticks > 0 ? FB_LASTING_SMOKE_DIP : FB_LASTING_SMOKE;
+    if (features->latest[FB_INPUT_SMOKE] < least) {
+        if (fire->lasting_ticks > 0) {
+            fire->lasting_ticks--;
+        }
+    } else if (fire->lasting_ticks < FB_LASTING_TICKS) {
+        fire->lasting_ticks++;
+    }
+    return fire->lasting_ticks == FB_LASTING_TICKS;
+}
+
+/* Whether a working sensor speaks against clean air. It takes less to keep an alarm than to start
+ * one, so that it does not come and go. */
+static bool unclean(const fb_fire_alarm *fire, const fb_features *features, uint8_t fire_class) {
+    if (features->elevated & SMOKE_AND_HEAT) {
+        return true;
+    }
+    /* While the features refill, the model's NF means little. */
+    return fb_features_smoky(features) && (fire_class != FB_CLASS_NF || fire->refill_ticks > 0);
+}
+
+static void begin(fb_fire_alarm *fire, uint8_t rule, int16_t room) {
+    fire->clear_ticks = FB_FIRE_CLEAR_TICKS;
+    fire->rule = rule;
+    fire->room = room;
+    fire->seen_by = fire->watched_by = fire->refill_ticks = 0;
+}
+
+static void end(fb_fire_alarm *fire) {
+    fire->clear_ticks = fire->ceiling_frames = 0;
+    fire->surging = fire->urgent = false;
+}
+
 void fb_fire_alarm_update(fb_fire_alarm *fire, const fb_features *features, uint8_t fire_class,
                           bool convinced, uint8_t flags) {
-    uint8_t tripped = too_hot(fire, features, flags) ? FB_TEMPERATURE_BIT : 0;
-    if (dense_smoke(fire, features)) {
-        tripped |= FB_SMOKE_BIT;
+    const bool hot = too_hot(fire, features, flags);
+    const bool dense = dense_smoke(fire, features);
+    const bool lasting = lasting_smoke(fire, features);
+    uint8_t rule = FB_RULE_NONE;
+    if (hot && !(features->dead & FB_TEMPERATURE_BIT)) {
+        rule = FB_RULE_CEILING;
+    } else if (dense) {
+        rule = FB_RULE_DENSE_SMOKE;
+    } else if (convinced) {
+        rule = FB_RULE_MODEL;
+    } else if (fb_features_co_high(features) && fb_features_armed(features, flags)) {
+        rule = FB_RULE_CO_AGREES;
+    } else if (lasting) {
+        rule = FB_RULE_LASTING_SMOKE;
+    } else if (hot) {
+        rule = FB_RULE_THERMOMETER_DIED;
     }
-    /* Without smoke or heat nothing is a fire: CO alone has an alarm of its own. */
-    const bool smoke_or_heat = fb_features_smoke_or_heat(features);
-    const bool evidence = smoke_or_heat && (convinced || fb_features_co_high(features));
-    const bool starts = tripped || evidence;
+    /* Cooking can give lasting smoke, so that may be hushed. It gives none of these. */
     const bool flame = fire_class == FB_CLASS_OF && (features->elevated & FB_TEMPERATURE_BIT);
-    fire->urgent = tripped || flame;
-    /* It takes less to keep an alarm than to start one, so that it does not come and go. */
-    fire->still_seen = evidence || (tripped & ~features->unavailable) ||
-                       (features->elevated & (FB_TEMPERATURE_BIT | FB_SMOKE_BIT)) ||
-                       (smoke_or_heat && fire_class != FB_CLASS_NF);
+    fire->urgent = hot || dense || flame;
 
     if (fire->clear_ticks == 0) {
-        if (!starts) {
+        if (rule == FB_RULE_NONE) {
             return;
         }
-        fire->seen_by = 0;
+        begin(fire, rule, fb_features_room(features));
     }
-    fire->seen_by |= tripped | features->elevated;
-    if (fb_features_smoky(features)) {
-        fire->seen_by |= FB_SMOKE_BIT;
-    }
+    fire->seen_by |= features->elevated | (hot ? FB_TEMPERATURE_BIT : 0) |
+                     (fb_features_smoky(features) ? FB_SMOKE_BIT : 0);
+    fire->watched_by |= SMOKE_AND_HEAT & (fire->seen_by | ~features->unavailable);
+    fire->still_seen = (rule != FB_RULE_NONE && rule != FB_RULE_THERMOMETER_DIED) ||
+                       unclean(fire, features, fire_class);
     /* A sensor that the fire has silenced is no sign that the fire is out. */
-    if (starts || fire->still_seen || (fire->seen_by & features->unavailable)) {
+    const bool waiting = (fire->seen_by & features->unavailable) != 0;
+    if (waiting) {
+        fire->refill_ticks = FB_REFILL_TICKS;
+    } else if (fire->refill_ticks > 0) {
+        fire->refill_ticks--;
+    }
+    if (waiting || fire->still_seen) {
         fire->clear_ticks = FB_FIRE_CLEAR_TICKS;
     } else {
         fire->clear_ticks--;
     }
 }
 
-/* An alarm that waits for a lost sensor would never end, so a person may end it. */
+/* An alarm that waits for a dead sensor would never end, so a person may end it. One that is only
+ * warming up will soon have its say. */
 void fb_fire_alarm_press(fb_fire_alarm *fire, const fb_features *features) {
-    if ((fire->seen_by & features->unavailable) && !fire->still_seen) {
-        fire->clear_ticks = fire->seen_by = fire->ceiling_frames = 0;
-        fire->surging = fire->urgent = false;
+    const uint8_t awaited = fire->seen_by & features->unavailable;
+    if (awaited && !(awaited & ~features->dead) && !fire->still_seen) {
+        end(fire);
+    }
+}
+
+void fb_fire_alarm_resume(fb_fire_alarm *fire, uint8_t sensors, int16_t room) {
+    begin(fire, FB_RULE_RESUMED, room);
+    fire->seen_by = fire->watched_by = sensors;
+    fire->refill_ticks = FB_REFILL_TICKS;
+}
+
+void fb_fire_alarm_forget(fb_fire_alarm *fire, const fb_features *features) {
+    fire->dense_ticks = fire->lasting_ticks = 0;
+    fire->seen_by &= FB_TEMPERATURE_BIT;
+    const bool maybe_hot = features->missing[FB_INPUT_TEMPERATURE] > 0 ||
+                           features->instant[FB_FEATURE_RISE] >= FB_HEAT_ALONE_RISE ||
+                           fire->ceiling_frames > 0;
+    if (!(fire->seen_by && maybe_hot)) {
+        end(fire);
     }
 }

@@ -11,8 +11,8 @@ extern "C" {
 /* All zero is no hush. */
 typedef struct {
     int16_t smoke_limit, co_limit; /* the readings that end it */
-    uint16_t ticks_left;
-    bool was_fire;
+    uint16_t ticks;                /* how long it has lasted */
+    bool on, was_fire;
 } fb_hush;
 
 /* What there is to be hushed. */

@@ -10,6 +10,7 @@
  *
  * FB_SMOKE_OFF, FB_CO_OFF  the sensor is warming up or not fitted: clean air, and no fault
  * FB_DEVICE_FAULT          the caller has a fault of its own: the alarm is at least `fault`
+ * FB_FOLLOWED              the caller follows the smoke sensor's drift, so the detector need not
  * FB_HELD                  a repeat of the last reading, not a new frame
  */
 typedef struct {

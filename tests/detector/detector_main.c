@@ -1,9 +1,10 @@
-/* The detector as a filter: six int16 per row come in, and six go out. */
+/* The detector as a filter: six int16 per row come in, and ten go out. */
 #include <stdio.h>
 
 #include "fb_detector.h"
 
-enum { TEMPERATURE, SMOKE, CO, FLAGS, TICKS, BUTTON, FIELDS };
+enum { TEMPERATURE, SMOKE, CO, FLAGS, TICKS, ACTION, FIELDS };
+enum { NOTHING, HUSH, POWER_CUT, FORGET, REBASE };
 
 int main(void) {
     static fb_detector detector;
@@ -13,11 +14,21 @@ int main(void) {
     while (fread(row, sizeof row, 1, stdin) == 1) {
         const fb_reading reading = {row[TEMPERATURE], row[SMOKE], row[CO], (uint8_t)row[FLAGS]};
         fb_detector_feed(&detector, &reading, (uint16_t)row[TICKS]);
-        if (row[BUTTON]) {
+        fb_standing stood = fb_detector_standing(&detector);
+        if (row[ACTION] == HUSH) {
             fb_detector_hush(&detector);
+        } else if (row[ACTION] == POWER_CUT) {
+            fb_detector_init(&detector, 500);
+            fb_detector_resume(&detector, &stood);
+        } else if (row[ACTION] == FORGET) {
+            fb_detector_forget(&detector);
+        } else if (row[ACTION] == REBASE) {
+            fb_detector_rebase(&detector);
         }
-        const int16_t answer[] = {result->fire_class, result->alarm,  result->scores[0],
-                                  result->scores[1],  result->hushed, result->suspect};
+        stood = fb_detector_standing(&detector);
+        const int16_t answer[] = {
+            result->fire_class, result->alarm, result->scores[0], result->scores[1], result->hushed,
+            result->suspect,    result->rule,  stood.room,        stood.fire,        stood.co};
         fwrite(answer, sizeof answer, 1, stdout);
     }
     return 0;

@@ -65,7 +65,7 @@ def test_sweeping_any_input_ends_in_an_alarm_with_any_model(simulated_models, de
 def test_dense_smoke_sounds_after_20_s_whatever_the_model(deaf_model, step_s):
     ((name, seconds),) = story(deaf_model, steps((60, 22, 10, 0), step_s=step_s))
     assert (name, 18 <= seconds <= 20) == ("fire", True)
-    assert story(deaf_model, steps((600, 22, 9.9, 0), step_s=step_s)) == []
+    assert story(deaf_model, steps((40, 22, 9.9, 0), step_s=step_s)) == []
 
 
 def test_the_ceiling_takes_three_frames_and_is_a_setting(deaf_model):

@@ -1,5 +1,6 @@
 """The detector's C, built for the host, against the reference."""
 
+import struct
 import subprocess
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from firebayes.trainer.spec.units import MISSING
 pytestmark = pytest.mark.usefixtures("host_compiler")
 
 SANITISED = ["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+HUSH, POWER_CUT, FORGET, REBASE = range(1, 5)
 
 
 def compile_detector(model, folder, flags):
@@ -27,7 +29,7 @@ def compile_detector(model, folder, flags):
         content = np.asarray(rows, np.int16).tobytes()
         env = {"ASAN_OPTIONS": "detect_leaks=0"}
         answers = subprocess.check_output(folder / "run", input=content, env=env)
-        return np.frombuffer(answers, np.int16).reshape(-1, 6)
+        return np.frombuffer(answers, np.int16).reshape(-1, 10)
 
     return run
 
@@ -43,12 +45,12 @@ def reading(usual):
 
 
 rows = st.tuples(
-    reading(st.integers(150, 600)),
+    reading(st.integers(0, 600)),
     reading(st.integers(-50, 1200)),
     reading(st.integers(-50, 900)),
-    st.sampled_from([0] * 8 + [1, 2, 3, 4]),
+    st.sampled_from([0] * 8 + [1, 2, 3, 4, 16, 16]),
     st.sampled_from([0, 1, 1, 1, 2, 5, 9, 40, 95, 300, 1800, 32767]),
-    st.sampled_from([0, 0, 0, 1]),
+    st.sampled_from([0] * 8 + [HUSH, HUSH, HUSH, POWER_CUT, FORGET, REBASE]),
 )
 
 
@@ -57,12 +59,16 @@ rows = st.tuples(
 def test_random_readings_gaps_and_presses_give_the_references_answers(twins, script):
     model, in_c = twins
     detector, wanted = Detector(model), []
-    for *values, flags, ticks, button in script:
+    for *values, flags, ticks, action in script:
         detector.feed(np.array([values]), np.array([ticks]), flags)
-        if button:
-            detector.hush()
+        if action == POWER_CUT:
+            stood, detector = detector.standing(), Detector(model)
+            detector.resume(stood)
+        elif action:
+            {HUSH: detector.hush, FORGET: detector.forget, REBASE: detector.rebase}[action]()
+        stood = struct.unpack("hBB", detector.standing())
         answer = detector.fire_class, detector.alarm, *detector.scores
-        wanted.append([*answer, detector.hushed, detector.suspect])
+        wanted.append([*answer, detector.hushed, detector.suspect, detector.rule, *stood])
     assert in_c(script).tolist() == wanted
 
 

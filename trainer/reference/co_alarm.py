@@ -6,15 +6,17 @@ from firebayes.trainer.reference.features import CO, co_high
 from firebayes.trainer.reference.jit import Record, compilable
 from firebayes.trainer.spec import rules
 
-STATE = np.dtype([("clear_ticks", np.uint8)], align=True)
+STATE = np.dtype([("clear_ticks", np.uint8), ("rule", np.uint8)], align=True)
 
 
 @compilable
 def update(co: Record, features: Record) -> None:
     """Advance by one tick."""
-    # It takes two readings to start, because one may be a glitch.
-    if co.clear_ticks == 0 and not co_high(features):
-        return
+    if co.clear_ticks == 0:
+        # It takes two readings to start, because one may be a glitch.
+        if not co_high(features):
+            return
+        co.rule = rules.Rule.CO.value
     # One is enough to keep it. Nobody can smell CO, so only the sensor can say that it has gone.
     if features.latest[CO] > rules.CO_ALARM or features.unavailable & rules.CO_BIT:
         co.clear_ticks = rules.CO_CLEAR_TICKS
@@ -23,7 +25,14 @@ def update(co: Record, features: Record) -> None:
 
 
 @compilable
+def resume(co: Record) -> None:
+    """Sound again after a power cut."""
+    co.clear_ticks = rules.CO_CLEAR_TICKS
+    co.rule = rules.Rule.RESUMED.value
+
+
+@compilable
 def press(co: Record, features: Record) -> None:
-    """An alarm that waits for a lost sensor would never end, so a person may end it."""
-    if features.unavailable & rules.CO_BIT:
+    """An alarm that waits for a dead sensor would never end, so a person may end it."""
+    if features.dead & rules.CO_BIT:
         co.clear_ticks = 0

@@ -36,6 +36,8 @@ STATE = np.dtype(
     ],
     align=True,
 )
+STANDING = np.dtype([("room", np.int16), ("fire", np.uint8), ("co", np.uint8)], align=True)
+"""What must outlive a power cut for an alarm to resume: fb_standing."""
 
 
 class Answers(NamedTuple):
@@ -49,7 +51,7 @@ class Answers(NamedTuple):
 class Trace(NamedTuple):
     """Per row: the features that give the class, and those that decide `fire`.
 
-    `armed` marks the rows with smoke or heat, where a high score on `evidence` sounds the alarm.
+    `armed` marks the rows in which a high score on `evidence` sounds the alarm.
     """
 
     instant: NDArray[np.int16]
@@ -71,15 +73,29 @@ def _sounding(state: Record) -> hushing.Sounding:
 
 
 @compilable
+def _convinced(state: Record, tables: Record, flags: int) -> bool:
+    """Whether the model's score is evidence of fire.
+
+    A glitch must not count, so it is scored on the confirmed levels; but on the newest ones while
+    the air is warming, since flames leave no time.
+    """
+    features = state["features"]
+    if not front.armed(features, flags):
+        return False
+    sf, of = state.scores[0], state.scores[1]
+    if not front.warming(features):
+        sf, of = classifier.scores(tables, features.confirmed)
+    return bool(max(sf, of) >= tables.alarm_score)
+
+
+@compilable
 def _advance(state: Record, tables: Record, flags: int) -> None:
     features = state["features"]
     front.update(features, state.last[0], state.last[1], state.last[2], flags)
     sf, of = classifier.scores(tables, features.instant)
     state.scores[0], state.scores[1] = sf, of
     state.fire_class = classifier.best_class(sf, of)
-    if not front.warming(features):
-        sf, of = classifier.scores(tables, features.confirmed)
-    convinced = max(sf, of) >= tables.alarm_score
+    convinced = _convinced(state, tables, flags)
     fire_alarm.update(state["fire"], features, state.fire_class, convinced, flags)
     co_alarm.update(state["co"], features)
     hushing.update(state["hush"], features, _sounding(state))
@@ -103,6 +119,36 @@ def hush(state: Record) -> None:
 
 
 @compilable
+def standing(state: Record, into: Record) -> None:
+    """Fill a STANDING with the alarm that stands."""
+    fire = state["fire"]
+    into["room"] = fire.room if fire.clear_ticks > 0 else 0
+    into["fire"] = fire.watched_by if fire.clear_ticks > 0 else 0
+    into["co"] = state["co"].clear_ticks > 0
+
+
+@compilable
+def resume(state: Record, stood: Record) -> None:
+    """Straight after `init`: sound the alarm of a STANDING until the air is known to be clean."""
+    if stood["fire"]:
+        fire_alarm.resume(state["fire"], stood["fire"], stood["room"])
+        # Or the fire's heat would be learned as the room's.
+        if stood["room"] != MISSING:
+            front.set_room(state["features"], stood["room"])
+    if stood["co"]:
+        co_alarm.resume(state["co"])
+
+
+@compilable
+def forget(state: Record) -> None:
+    """For new gas sensors: end every alarm that the thermometer does not hold."""
+    front.forget_gases(state["features"])
+    fire_alarm.forget(state["fire"], state["features"])
+    state["co"].clear_ticks = 0
+    state["hush"].on = False
+
+
+@compilable
 def rebase(state: Record) -> None:
     """Return the smoke and CO baselines to zero, after a new calibration."""
     features = state["features"]
@@ -120,6 +166,14 @@ def decision(state: Record) -> int:
 
 
 @compilable
+def rule(state: Record) -> int:
+    """The Rule that began the present `fire` or `co`."""
+    if state["fire"].clear_ticks > 0:
+        return int(state["fire"].rule)
+    return int(state["co"].rule) if state["co"].clear_ticks > 0 else rules.Rule.NONE.value
+
+
+@compilable
 def dead(state: Record) -> int:
     """The set of sensors that have given no reading for too long."""
     return int(state["features"].dead)
@@ -128,7 +182,7 @@ def dead(state: Record) -> int:
 @compilable
 def hushed(state: Record) -> bool:
     """Whether the buzzer should rest, though the alarm stands."""
-    return bool(state["hush"].ticks_left > 0)
+    return bool(state["hush"].on)
 
 
 @compilable
@@ -148,6 +202,7 @@ def _feed(
     flags: int,
     answers: Answers,
     trace: Trace,
+    began: NDArray[np.uint8],
 ) -> None:
     for row in range(len(readings)):
         for _ in range(min(ticks[row], MAX_GAP_TICKS) - 1):
@@ -161,9 +216,11 @@ def _feed(
         answers.fire_class[row] = state.fire_class
         answers.alarm[row] = decision(state)
         answers.scores[row, 0], answers.scores[row, 1] = state.scores[0], state.scores[1]
+        if len(began) > 0:
+            began[row] = rule(state)
         if len(trace.armed) > 0:
             features = state["features"]
-            trace.armed[row] = front.smoke_or_heat(features)
+            trace.armed[row] = front.armed(features, flags)
             evidence = features.instant if front.warming(features) else features.confirmed
             for column in range(rules.FEATURES):
                 trace.instant[row, column] = features.instant[column]
@@ -193,8 +250,12 @@ class Detector:
         ticks: NDArray[np.int64],
         flags: int = 0,
         trace: Trace | None = None,
+        began: NDArray[np.uint8] | None = None,
     ) -> Answers:
-        """Take the rows of a log, each `ticks` after the one before. Fills `trace`, if given."""
+        """Take the rows of a log, each `ticks` after the one before.
+
+        Fills `trace`, and `began` with each row's Rule, if they are given.
+        """
         rows = len(ticks)
         if np.shape(readings) != (rows, rules.INPUTS):
             raise ValueError(f"{rows} rows of ticks, but readings of shape {np.shape(readings)}")
@@ -203,16 +264,31 @@ class Detector:
         )
         # One memory layout, so that there is one compilation.
         readings, ticks = np.ascontiguousarray(readings, np.int16), np.array(ticks, np.int64)
-        _feed(self._state, self._tables, readings, ticks, flags, answers, trace or _empty_trace(0))
+        trace, began = trace or _empty_trace(0), np.empty(0, np.uint8) if began is None else began
+        _feed(self._state, self._tables, readings, ticks, int(flags), answers, trace, began)
         return answers
 
     def step(self, temperature: int, smoke: int, co: int, flags: int = 0) -> None:
         """Advance by one tick."""
-        self.feed(np.array([[temperature, smoke, co]], np.int16), np.ones(1, np.int64), int(flags))
+        self.feed(np.array([[temperature, smoke, co]], np.int16), np.ones(1, np.int64), flags)
 
     def hush(self) -> None:
         """Press the button during an alarm."""
         hush(self._state)
+
+    def standing(self) -> bytes:
+        """The alarm that stands, for `resume` after a power cut. All zero if there is none."""
+        stood = np.zeros(1, STANDING)
+        standing(self._state, stood[0])
+        return stood.tobytes()
+
+    def resume(self, stood: bytes) -> None:
+        """In a new detector, sound the alarm that stood until the air is known to be clean."""
+        resume(self._state, np.frombuffer(stood, STANDING)[0])
+
+    def forget(self) -> None:
+        """For new gas sensors: end every alarm that the thermometer does not hold."""
+        forget(self._state)
 
     def rebase(self) -> None:
         """Return the smoke and CO baselines to zero, after a new calibration."""
@@ -226,6 +302,8 @@ class Detector:
             kept = [input_of(feature) == sensor for feature in Feature]
             return int(classifier.scores(self._tables, self._features.instant * kept)[lane])
 
+        if self.scores[lane] <= score(None):
+            return 0, 0, 0
         gains = [max(score(sensor) - score(None), 0) for sensor in rules.Input]
         return tuple(100 * gain // max(sum(gains), 1) for gain in gains)
 
@@ -236,6 +314,10 @@ class Detector:
     @property
     def alarm(self) -> int:
         return decision(self._state)
+
+    @property
+    def rule(self) -> rules.Rule:
+        return rules.Rule(rule(self._state))
 
     @property
     def scores(self) -> tuple[int, int]:
@@ -259,20 +341,30 @@ def run(
     readings: NDArray[np.int16],
     ticks: NDArray[np.int64],
     ceiling_c: float = DEFAULT_CEILING_C,
+    flags: int = 0,
 ) -> Answers:
     """A fresh detector's answers to rows of integer readings."""
-    return Detector(model, ceiling_c).feed(readings, ticks)
+    return Detector(model, ceiling_c).feed(readings, ticks, flags)
 
 
 def classify(model: Model, log: Log, ceiling_c: float = DEFAULT_CEILING_C) -> Answers:
     """Class, alarm and scores for each row of `log`, exactly as the firmware computes them."""
-    return run(model, log.readings(), log.ticks(), ceiling_c)
+    return run(model, log.readings(), log.ticks(), ceiling_c, log.flags)
+
+
+def sounding_rules(
+    model: Model, log: Log, ceiling_c: float = DEFAULT_CEILING_C
+) -> NDArray[np.uint8]:
+    """For each row of `log`, the Rule that began its alarm."""
+    began = np.empty(len(log), np.uint8)
+    Detector(model, ceiling_c).feed(log.readings(), log.ticks(), log.flags, began=began)
+    return began
 
 
 def trace(log: Log) -> Trace:
     """What a model is shown at each row of `log`."""
     rows = _empty_trace(len(log))
-    Detector(None).feed(log.readings(), log.ticks(), trace=rows)
+    Detector(None).feed(log.readings(), log.ticks(), log.flags, rows)
     return rows
 
 

@@ -29,12 +29,15 @@ STATE = np.dtype(
         ("temperature_history", np.int16, rules.HISTORY_SLOTS),
         ("co_history", np.int16, rules.HISTORY_SLOTS),
         ("climb", np.int16),
+        ("room_before_fall", np.int16),
+        ("mean_before_fall", np.int16),
         ("missing", np.uint8, rules.INPUTS),
         ("slot_ticks", np.uint8),
         ("dead", np.uint8),
         ("unavailable", np.uint8),
         ("elevated", np.uint8),
         ("room_known", np.bool_),
+        ("fallen", np.bool_),
     ],
     align=True,
 )
@@ -89,14 +92,57 @@ def take(state: Record, sensor: int, value: int, off: bool, clean: int) -> None:
 
 
 @compilable
+def fill(values: NDArray[np.int16], value: int) -> None:
+    for index in range(len(values)):
+        values[index] = value
+
+
+@compilable
+def set_room(state: Record, room: int) -> None:
+    """Start the temperature's baselines and history afresh, from `room`."""
+    state.room_known, state.fallen = True, False
+    state.room = state.temperature_mean = int(room) * ONE
+    state.latest[TEMPERATURE] = state.level[TEMPERATURE] = room
+    fill(state.temperature_window, room)
+    fill(state.temperature_history, room)
+
+
+@compilable
+def room_of(state: Record) -> int:
+    """The room's temperature, or MISSING if there has been no reading to learn it from."""
+    return whole(state.room) if state.room_known else units.MISSING
+
+
+@compilable
+def undo_false_cold(state: Record, now: int) -> None:
+    """A thermometer that jumps down and later back up was wrong in between: its return is no heat.
+
+    The baselines do follow it down, since the cold may be real; the jump back undoes that.
+    """
+    before = state.temperature_window[0]
+    if not state.fallen and now <= before - rules.JUMP and now <= whole(state.room) - rules.JUMP:
+        state.fallen = True
+        state.room_before_fall = whole(state.room)
+        state.mean_before_fall = whole(state.temperature_mean)
+    if now >= before + rules.JUMP and (state.fallen or before <= rules.WRONG_COLD):
+        # One that was wrong from the start has left no room to return to.
+        room = min(now, state.room_before_fall if state.fallen else rules.ROOM_LIMIT)
+        mean = min(now, state.mean_before_fall if state.fallen else rules.ROOM_LIMIT)
+        state.room = max(state.room, room * ONE)
+        state.temperature_mean = max(state.temperature_mean, mean * ONE)
+        for index in range(rules.HISTORY_SLOTS):
+            state.temperature_history[index] = max(state.temperature_history[index], room)
+    if now > state.room_before_fall - rules.JUMP:
+        state.fallen = False
+
+
+@compilable
 def track_temperature(state: Record) -> None:
     now = state.latest[TEMPERATURE]
-    if state.missing[TEMPERATURE] == 0 and not state.room_known:
-        state.room_known = True
-        state.room = state.temperature_mean = now * ONE
-        for index in range(rules.HISTORY_SLOTS):
-            push(state.temperature_window, now)
-            state.temperature_history[index] = now
+    if state.missing[TEMPERATURE] == 0:
+        if not state.room_known:
+            set_room(state, now)
+        undo_false_cold(state, now)
     push(state.temperature_window, now)
     state.heat_peak -= state.heat_peak >> rules.PEAK_SHIFT
     if state.missing[TEMPERATURE] > 0:
@@ -122,14 +168,17 @@ def drift(baseline: int, low: int, high: int, limit: int) -> int:
 
 
 @compilable
-def track_smoke(state: Record) -> None:
+def track_smoke(state: Record, flags: int) -> None:
     push(state.smoke_window, state.latest[SMOKE])
     low, high = span(state.smoke_window, rules.WINDOW_TICKS)
     state.smoke_mean = follow(state.smoke_mean, low, high, rules.MEAN_SHIFT)
     if state.missing[SMOKE] == 0:
         state.level[SMOKE] = low
         if not state.elevated:
-            state.smoke_baseline = drift(state.smoke_baseline, low, high, rules.SMOKE_DRIFT_LIMIT)
+            # Two followers would add up, and could learn a slow smolder between them.
+            followed = flags & rules.FOLLOWED
+            limit = rules.FOLLOWED_SMOKE_DRIFT_LIMIT if followed else rules.SMOKE_DRIFT_LIMIT
+            state.smoke_baseline = drift(state.smoke_baseline, low, high, limit)
 
 
 @compilable
@@ -169,8 +218,14 @@ def update(state: Record, temperature: int, smoke: int, co: int, flags: int) -> 
         push(state.temperature_history, state.latest[TEMPERATURE])
         push(state.co_history, state.latest[CO])
     track_temperature(state)
-    track_smoke(state)
+    track_smoke(state, flags)
     track_co(state)
+    conclude(state)
+
+
+@compilable
+def conclude(state: Record) -> None:
+    """What follows from the readings and the baselines."""
     derive(state, state.latest, state.instant)
     derive(state, state.level, state.confirmed)
 
@@ -193,15 +248,46 @@ def warming(state: Record) -> bool:
 @compilable
 def smoky(state: Record) -> bool:
     """Whether there is confirmed smoke. Less of it counts when it has lasted."""
-    lasting = state.confirmed[Feature.SMOKE_MEAN] >= rules.SOME_LASTING_SMOKE
-    least = rules.SOME_LASTING_SMOKE if lasting else rules.SOME_SMOKE
+    steady = state.confirmed[Feature.SMOKE_MEAN] >= rules.SOME_STEADY_SMOKE
+    least = rules.SOME_STEADY_SMOKE if steady else rules.SOME_SMOKE
     return bool(state.confirmed[Feature.SMOKE] >= least)
 
 
 @compilable
-def smoke_or_heat(state: Record) -> bool:
-    """Whether there is confirmed smoke or heat, without which nothing is a fire."""
-    return smoky(state) or state.elevated & rules.TEMPERATURE_BIT != 0
+def gases_clear(state: Record, flags: int) -> bool:
+    """Whether the gas sensors can be trusted, and show not even the first sign of a fire."""
+    working = (
+        not state.unavailable & rules.SMOKE_BIT
+        and not state.dead & rules.CO_BIT
+        and not flags & rules.DEVICE_FAULT
+    )
+    return bool(
+        working
+        and state.instant[Feature.SMOKE] < rules.SOME_SMOKE
+        and state.instant[Feature.CO] < rules.ELEVATED_CO
+    )
+
+
+@compilable
+def armed(state: Record, flags: int) -> bool:
+    """Whether there is enough smoke or heat for a fire. Without it no score sounds the alarm."""
+    if smoky(state):
+        return True
+    if not state.elevated & rules.TEMPERATURE_BIT:
+        return False
+    # Heaters and the sun also warm the air, but they leave it clean.
+    risen = state.instant[Feature.RISE] >= rules.HEAT_ALONE_RISE
+    return bool(not gases_clear(state, flags) or risen)
+
+
+@compilable
+def forget_gases(state: Record) -> None:
+    """Return all that came from the gas sensors to clean air."""
+    state.smoke_baseline = state.smoke_mean = state.co_baseline = 0
+    state.latest[SMOKE] = state.level[SMOKE] = state.latest[CO] = state.level[CO] = 0
+    fill(state.smoke_window, 0)
+    fill(state.co_history, 0)
+    conclude(state)
 
 
 @compilable

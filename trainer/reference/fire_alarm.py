@@ -7,15 +7,22 @@ from firebayes.trainer.reference.classifier import NF, OF
 from firebayes.trainer.reference.features import SMOKE, TEMPERATURE
 from firebayes.trainer.reference.jit import Record, compilable
 from firebayes.trainer.spec import rules
-from firebayes.trainer.spec.rules import SMOKE_BIT, TEMPERATURE_BIT
+from firebayes.trainer.spec.rules import SMOKE_BIT, TEMPERATURE_BIT, Feature, Rule
+
+SMOKE_AND_HEAT = TEMPERATURE_BIT | SMOKE_BIT
 
 STATE = np.dtype(
     [
         ("ceiling", np.int16),
+        ("room", np.int16),
         ("clear_ticks", np.uint8),
+        ("rule", np.uint8),
         ("ceiling_frames", np.uint8),
         ("dense_ticks", np.uint8),
+        ("lasting_ticks", np.uint8),
+        ("refill_ticks", np.uint8),
         ("seen_by", np.uint8),
+        ("watched_by", np.uint8),
         ("surging", np.bool_),
         ("still_seen", np.bool_),
         ("urgent", np.bool_),
@@ -53,34 +60,87 @@ def dense_smoke(fire: Record, features: Record) -> bool:
 
 
 @compilable
+def lasting_smoke(fire: Record, features: Record) -> bool:
+    """Nor may it sit through smoke that trips a commercial alarm.
+
+    A dip only takes its own time off the count, so that noise cannot put the alarm off.
+    """
+    least = rules.LASTING_SMOKE_DIP if fire.lasting_ticks > 0 else rules.LASTING_SMOKE
+    if features.latest[SMOKE] < least:
+        if fire.lasting_ticks > 0:
+            fire.lasting_ticks -= 1
+    elif fire.lasting_ticks < rules.LASTING_TICKS:
+        fire.lasting_ticks += 1
+    return bool(fire.lasting_ticks == rules.LASTING_TICKS)
+
+
+@compilable
+def unclean(fire: Record, features: Record, fire_class: int) -> bool:
+    """Whether a working sensor speaks against clean air.
+
+    It takes less to keep an alarm than to start one, so that it does not come and go.
+    """
+    if features.elevated & SMOKE_AND_HEAT:
+        return True
+    # While the features refill, the model's NF means little.
+    return bool(front.smoky(features) and (fire_class != NF or fire.refill_ticks > 0))
+
+
+@compilable
+def begin(fire: Record, rule: int, room: int) -> None:
+    fire.clear_ticks = rules.FIRE_CLEAR_TICKS
+    fire.rule, fire.room = rule, room
+    fire.seen_by = fire.watched_by = fire.refill_ticks = 0
+
+
+@compilable
+def end(fire: Record) -> None:
+    fire.clear_ticks = fire.ceiling_frames = 0
+    fire.surging = fire.urgent = False
+
+
+@compilable
 def update(fire: Record, features: Record, fire_class: int, convinced: bool, flags: int) -> None:
-    """Advance by one tick. `convinced` says that the evidence reaches the model's alarm score."""
-    tripped = TEMPERATURE_BIT if too_hot(fire, features, flags) else 0
-    if dense_smoke(fire, features):
-        tripped |= SMOKE_BIT
-    # Without smoke or heat nothing is a fire: CO alone has an alarm of its own.
-    smoke_or_heat = front.smoke_or_heat(features)
-    evidence = smoke_or_heat and (convinced or front.co_high(features))
-    starts = tripped != 0 or evidence
+    """Advance by one tick.
+
+    `convinced` says that the features are armed, and their score reaches the model's alarm score.
+    """
+    hot = too_hot(fire, features, flags)
+    dense = dense_smoke(fire, features)
+    lasting = lasting_smoke(fire, features)
+    rule = Rule.NONE
+    if hot and not features.dead & TEMPERATURE_BIT:
+        rule = Rule.CEILING
+    elif dense:
+        rule = Rule.DENSE_SMOKE
+    elif convinced:
+        rule = Rule.MODEL
+    elif front.co_high(features) and front.armed(features, flags):
+        rule = Rule.CO_AGREES
+    elif lasting:
+        rule = Rule.LASTING_SMOKE
+    elif hot:
+        rule = Rule.THERMOMETER_DIED
+    # Cooking can give lasting smoke, so that may be hushed. It gives none of these.
     flame = fire_class == OF and features.elevated & TEMPERATURE_BIT != 0
-    fire.urgent = tripped != 0 or flame
-    # It takes less to keep an alarm than to start one, so that it does not come and go.
-    fire.still_seen = (
-        evidence
-        or tripped & ~features.unavailable != 0
-        or features.elevated & (TEMPERATURE_BIT | SMOKE_BIT) != 0
-        or (smoke_or_heat and fire_class != NF)
-    )
+    fire.urgent = hot or dense or flame
 
     if fire.clear_ticks == 0:
-        if not starts:
+        if rule == Rule.NONE:
             return
-        fire.seen_by = 0
-    fire.seen_by |= tripped | features.elevated
-    if front.smoky(features):
-        fire.seen_by |= SMOKE_BIT
+        begin(fire, rule.value, front.room_of(features))
+    fire.seen_by |= features.elevated | (TEMPERATURE_BIT if hot else 0)
+    fire.seen_by |= SMOKE_BIT if front.smoky(features) else 0
+    fire.watched_by |= SMOKE_AND_HEAT & (fire.seen_by | ~features.unavailable)
+    by_working_sensor = rule != Rule.NONE and rule != Rule.THERMOMETER_DIED
+    fire.still_seen = by_working_sensor or unclean(fire, features, fire_class)
     # A sensor that the fire has silenced is no sign that the fire is out.
-    if starts or fire.still_seen or fire.seen_by & features.unavailable:
+    waiting = fire.seen_by & features.unavailable != 0
+    if waiting:
+        fire.refill_ticks = rules.REFILL_TICKS
+    elif fire.refill_ticks > 0:
+        fire.refill_ticks -= 1
+    if waiting or fire.still_seen:
         fire.clear_ticks = rules.FIRE_CLEAR_TICKS
     else:
         fire.clear_ticks -= 1
@@ -88,7 +148,32 @@ def update(fire: Record, features: Record, fire_class: int, convinced: bool, fla
 
 @compilable
 def press(fire: Record, features: Record) -> None:
-    """An alarm that waits for a lost sensor would never end, so a person may end it."""
-    if fire.seen_by & features.unavailable and not fire.still_seen:
-        fire.clear_ticks = fire.seen_by = fire.ceiling_frames = 0
-        fire.surging = fire.urgent = False
+    """An alarm that waits for a dead sensor would never end, so a person may end it.
+
+    One that is only warming up will soon have its say.
+    """
+    awaited = fire.seen_by & features.unavailable
+    if awaited and not awaited & ~features.dead and not fire.still_seen:
+        end(fire)
+
+
+@compilable
+def resume(fire: Record, sensors: int, room: int) -> None:
+    """Sound again after a power cut, until all of `sensors` have seen clean air."""
+    begin(fire, Rule.RESUMED.value, room)
+    fire.seen_by = fire.watched_by = sensors
+    fire.refill_ticks = rules.REFILL_TICKS
+
+
+@compilable
+def forget(fire: Record, features: Record) -> None:
+    """A person vouches for the air: end the alarm, unless the thermometer holds it."""
+    fire.dense_ticks = fire.lasting_ticks = 0
+    fire.seen_by &= TEMPERATURE_BIT
+    maybe_hot = (
+        features.missing[TEMPERATURE] > 0
+        or features.instant[Feature.RISE] >= rules.HEAT_ALONE_RISE
+        or fire.ceiling_frames > 0
+    )
+    if not (fire.seen_by and maybe_hot):
+        end(fire)

@@ -32,6 +32,26 @@ class Input(IntEnum):
     CO = 2
 
 
+class Rule(IntEnum):
+    """What began an alarm. Boards keep these numbers in their EEPROM, so only append."""
+
+    NONE = 0
+    MODEL = 1
+    """Smoke or heat, with a score that reached the model's alarm score."""
+    CO_AGREES = 2
+    """Smoke or heat, with enough CO for an alarm of its own."""
+    LASTING_SMOKE = 3
+    """About a minute of the smoke at which a commercial alarm trips."""
+    DENSE_SMOKE = 4
+    CEILING = 5
+    """The top of the thermometer's range."""
+    THERMOMETER_DIED = 6
+    """It fell silent at its ceiling, or in a steep rise."""
+    CO = 7
+    RESUMED = 8
+    """An alarm stood when the power was cut."""
+
+
 _INPUT_OF = {
     Feature.RISE: Input.TEMPERATURE,
     Feature.HEAT: Input.TEMPERATURE,
@@ -51,7 +71,8 @@ def input_of(feature: Feature) -> Input:
 
 def constants() -> dict[str, int]:
     """Every constant of this module, by name."""
-    return {name: value for name, value in globals().items() if name.isupper() and name[0] != "_"}
+    found = {name: value for name, value in globals().items() if name.isupper() and name[0] != "_"}
+    return found | {f"RULE_{rule.name}": rule.value for rule in Rule}
 
 
 def _ticks(seconds: int) -> int:
@@ -78,6 +99,7 @@ SMOKE_OFF = 1
 CO_OFF = 2
 DEVICE_FAULT = 4
 HELD = 8
+FOLLOWED = 16
 
 # Sets of sensors.
 TEMPERATURE_BIT = 1 << Input.TEMPERATURE
@@ -104,6 +126,7 @@ DRIFT_SHIFT = 13
 
 # How far the baselines may follow, and the levels at which they stop.
 SMOKE_DRIFT_LIMIT = _smoke(1.5)
+FOLLOWED_SMOKE_DRIFT_LIMIT = _smoke(0.5)
 CO_DRIFT_LIMIT = _ppm(10)
 ROOM_LIMIT = _celsius(30)
 ELEVATED_RISE = _celsius(6)
@@ -112,8 +135,16 @@ ELEVATED_CO = _ppm(15)
 
 # The least that counts as smoke or heat in the evidence. Heat is more than a DHT11's last digit.
 SOME_SMOKE = _smoke(0.5)
-SOME_LASTING_SMOKE = _smoke(0.25)
+SOME_STEADY_SMOKE = _smoke(0.25)
 SOME_HEAT = _celsius(1.3)
+
+# A fan heater or the sun gives less than this. It applies while the gas sensors see nothing.
+HEAT_ALONE_RISE = _celsius(12)
+
+# No air changes by this much between two readings, except upwards in a fire. A failing DHT reads
+# WRONG_COLD or less.
+JUMP = _celsius(3)
+WRONG_COLD = _celsius(1)
 
 CO_ALARM = _ppm(30)
 
@@ -122,10 +153,18 @@ CEILING_FRAMES = 3
 SURGE = _celsius(8)
 DENSE_SMOKE = _smoke(10)
 DENSE_TICKS = _ticks(20) - WINDOW_TICKS + 1
+# 5.1 %/m for a minute must sound. These leave room for a noisy reading of it.
+LASTING_SMOKE = _smoke(5)
+LASTING_SMOKE_DIP = _smoke(4.5)
+LASTING_TICKS = _ticks(54)
 
 FIRE_CLEAR_TICKS = _ticks(60)
 CO_CLEAR_TICKS = _ticks(units.HEATER_CYCLE_S + 30)
+# How long the features take to fill, once a sensor is back.
+REFILL_TICKS = HISTORY_SLOTS * HISTORY_SLOT_TICKS
 
+# UL 2034 allows a CO alarm six minutes of silence.
 HUSH_TICKS = _ticks(9 * 60)
+CO_HUSH_TICKS = _ticks(6 * 60 - 10)
 HUSH_SMOKE_GROWTH = _smoke(1)
 HUSH_CO_GROWTH = _ppm(50)
