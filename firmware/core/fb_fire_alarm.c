@@ -96,9 +96,11 @@ void fb_fire_alarm_update(fb_fire_alarm *fire, const fb_features *features, uint
         }
         begin(fire, rule, fb_features_room(features));
     }
-    fire->seen_by |= features->elevated | (hot ? FB_TEMPERATURE_BIT : 0) |
-                     (fb_features_smoky(features) ? FB_SMOKE_BIT : 0);
-    fire->watched_by |= SMOKE_AND_HEAT & (fire->seen_by | ~features->unavailable);
+    const int seeing = features->elevated | (hot ? FB_TEMPERATURE_BIT : 0) |
+                       (fb_features_smoky(features) ? FB_SMOKE_BIT : 0);
+    const int watching = SMOKE_AND_HEAT & (seeing | ~features->unavailable);
+    fire->seen_by = (uint8_t)(fire->seen_by | seeing);
+    fire->watched_by = (uint8_t)(fire->watched_by | watching);
     fire->still_seen = (rule != FB_RULE_NONE && rule != FB_RULE_THERMOMETER_DIED) ||
                        unclean(fire, features, fire_class);
     /* A sensor that the fire has silenced is no sign that the fire is out. */

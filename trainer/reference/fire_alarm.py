@@ -129,9 +129,10 @@ def update(fire: Record, features: Record, fire_class: int, convinced: bool, fla
         if rule == Rule.NONE:
             return
         begin(fire, rule.value, front.room_of(features))
-    fire.seen_by |= features.elevated | (TEMPERATURE_BIT if hot else 0)
-    fire.seen_by |= SMOKE_BIT if front.smoky(features) else 0
-    fire.watched_by |= SMOKE_AND_HEAT & (fire.seen_by | ~features.unavailable)
+    seeing = features.elevated | (TEMPERATURE_BIT if hot else 0)
+    seeing |= SMOKE_BIT if front.smoky(features) else 0
+    fire.seen_by |= seeing
+    fire.watched_by |= SMOKE_AND_HEAT & (seeing | ~features.unavailable)
     by_working_sensor = rule != Rule.NONE and rule != Rule.THERMOMETER_DIED
     fire.still_seen = by_working_sensor or unclean(fire, features, fire_class)
     # A sensor that the fire has silenced is no sign that the fire is out.
