@@ -8,22 +8,11 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.problems import explain as explain
 
 MAX_BYTES = 64 << 20
-_PROBLEMS_SHOWN = 3
 
 Stored = TypeVar("Stored", bound=BaseModel)
-
-
-def explain(error: ValidationError) -> str:
-    """The first few problems on one line, each with the key that has it."""
-    problems = [
-        ": ".join(filter(None, [".".join(map(str, found["loc"])), found["msg"]]))
-        for found in error.errors(include_url=False)
-    ]
-    text = "; ".join(problems[:_PROBLEMS_SHOWN]).replace("Value error, ", "")
-    hidden = len(problems) - _PROBLEMS_SHOWN
-    return f"{text}; and {hidden} more" if hidden > 0 else text
 
 
 def load_stored(path: Path, schema: type[Stored]) -> Stored:
@@ -46,7 +35,7 @@ def load_stored(path: Path, schema: type[Stored]) -> Stored:
     try:
         return schema.model_validate(content)
     except ValidationError as error:
-        raise InputError(f"{path}: {explain(error)}") from error
+        raise InputError(f"{path}: {explain(error, schema)}") from error
 
 
 def require_replaceable(path: Path, schema: type[BaseModel]) -> None:
