@@ -74,6 +74,14 @@ SAME = {
     .replace("SF", "smouldering")
     .replace("OF", "Open-flame"),
     "missing spelled out": CLEAN.replace("2,,", "2,N/A,"),
+    "Home Assistant's missing": CLEAN.replace("2,,", "2,Unavailable,"),
+    "Arduino's missing": CLEAN.replace("2,,", "2,ovf,"),
+    "clock without zeros": timed("0:0:0", "0:0:2 UTC", "0:0:2.0", "0:1:10"),
+    "UTC": timed(*(f"2027-01-02 10:{t} UTC" for t in ("00:00", "00:02", "00:02", "01:10"))),
+    "RTC without zeros": timed(*(f"2027/1/2 9:{t}" for t in ("0:0", "0:2", "0:2", "1:10"))),
+    "joined files with units": CLEAN.replace("NF\n", "NF\n" + HEADER).replace(
+        "label\n", "label\ns,C,%/m,ppm,\n"
+    ),
     "minus sign": CLEAN.replace("-", "\u2212"),
     "thousands": CLEAN.replace("1250.5", '"1,250.5"'),
     "clock": timed("0:00:00", "0:00:02", "00:00:02.0", "0:01:10"),
@@ -116,7 +124,13 @@ REFUSED = [
     (CLEAN.replace("1250.5", '"1,250"'), "line 4: co_ppm '1,250' can be read in two ways"),
     (CLEAN.replace("48.2", "48,2"), "line 4 has more cells than the header"),
     (CLEAN.replace("SF", '"SF'), "line 3 opens a quote"),
-    (CLEAN.replace("co_ppm", "MQ7"), "no column co_ppm among .*'MQ7'.*--column co_ppm=NAME"),
+    (CLEAN.replace("co_ppm", "MQ7"), "no column co_ppm, but there is MQ7.*--column co=MQ7"),
+    (CLEAN.replace("co_ppm", "co_level"), "co_level is in 'level'.*--column co=- leaves it out"),
+    ("a,b,c\n1,2,3\n", "no column time_s or temperature_c or smoke_pct_m among 'a', 'b', 'c'"),
+    (timed(6, 4, 2, 0), "line 3: .*reverse the rows"),
+    (timed(0, 500, 1, 3), "line 4: .*restarted there, give --column time=time_s:uptime"),
+    (timed(*[20270104090500] * 4), "line 2: time_s '20270104090500' is no time"),
+    (CLEAN.replace("NF\n", "NF\n" + HEADER.replace("_c,", "_f,")), "line 3: time_s 'time_s'"),
     (CLEAN.replace("label", "co_ppm"), "2 columns are named co_ppm"),
     (CLEAN.encode("utf-16"), "save it as CSV UTF-8"),
     (HEADER, "no rows"),
@@ -150,14 +164,14 @@ def test_other_column_names_are_mapped(save):
     log = read_log(path, {"co_ppm": "mq 7", "t": "time_s"})
     np.testing.assert_array_equal(values(log), VALUES)
     with pytest.raises(InputError, match="--column co2: choose one of"):
-        read_log(path, {"co2": "MQ 7"})
+        read_log(path, {"co2": "gas"})
     with pytest.raises(InputError, match="two meanings"):
         read_log(path, {"co_ppm": "smoke_pct_m", "time_s": "t"})
 
 
 def test_values_beyond_a_sensors_range_saturate(save):
-    log = read_log(save(HEADER + f"0,65558,{10**25},1e999,\n2,-1e9,-inf,,\n"))
-    assert log.readings().tolist() == [
+    log = read_log(save(HEADER + f"0,20,0,0,\n0,65558,{10**25},1e999,\n2,-1e9,-inf,,\n"))
+    assert log.readings()[1:].tolist() == [
         [TEMPERATURE.high, SMOKE.high, CO.high],
         [TEMPERATURE.low, SMOKE.low, MISSING],
     ]

@@ -2,20 +2,30 @@
 
 import csv
 import re
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 HEAD_BYTES = 1 << 16
 _HEADER_WITHIN_LINES = 100
 _SEPARATORS = ",;\t|"
+_UNIT_LIKE = re.compile(
+    r"[(\[]?(?:[mµμu]?s|sec|min|h|(?:\W|deg ?)?[CFK]|%\S*|pp[mb]|m?V|k?(?:ohms?|[ΩΩ])|counts)[)\]]?"
+)
+_NUMERIC_UNIT = re.compile(r"1/\w+|\d+ ?(?:-|\.\.) ?\d+")
+_NO_UNIT = ("-", "--", "n/a", "none", "unit", "units")
 _NUMBER_START = re.compile(r"[-+\u2212]?[.,]?\d")
 
 
 class Layout(NamedTuple):
-    """The rows begin at offset `start`, below `lines_above`; `first_rows` are within HEAD_BYTES."""
+    """The rows begin at offset `start`, below `lines_above`; `first_rows` are within HEAD_BYTES.
+
+    `units` is the row of units, or empty.
+    """
 
     separator: str
     header: list[str]
+    units: list[str]
     lines_above: int
     start: int
     first_rows: list[list[str]]
@@ -23,7 +33,8 @@ class Layout(NamedTuple):
 
 def plain_name(text: str) -> str:
     """A name without its case, padding or punctuation: `Smoke (%/m)` is `smoke_pct_m`."""
-    return "_".join(re.findall(r"[^\W_]+", text.replace("%", " pct ").casefold()))
+    text = unicodedata.normalize("NFKC", text).replace("%", " pct ").casefold()
+    return "_".join(re.findall(r"[^\W_]+", text))
 
 
 def looks_numeric(cell: str) -> bool:
@@ -38,38 +49,62 @@ def split_cells(line: bytes, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def find_layout(data: bytes, expected: Collection[str]) -> Layout | None:
-    """The header is the first line with the most `expected` plain names, then the most words."""
-    lines = data[:HEAD_BYTES].splitlines(keepends=True)
+def find_layout(head: bytes, count_ours: Callable[[Collection[str]], int]) -> Layout | None:
+    """The header is the first line that names most of our columns, then has the most words."""
+    lines = head.splitlines(keepends=True)
 
     def merit(candidate: tuple[int, str]) -> tuple[int, int]:
         index, separator = candidate
-        cells = [cell for cell in split_cells(lines[index], separator) if cell]
-        names = {plain_name(cell) for cell in cells}
-        return len(names.intersection(expected)), sum(not looks_numeric(cell) for cell in cells)
+        cells = split_cells(lines[index], separator)
+        words = [cell for cell in cells if cell and not looks_numeric(cell)]
+        return count_ours(words), len(words)
 
     count = min(len(lines), _HEADER_WITHIN_LINES)
     candidates = [(index, separator) for index in range(count) for separator in _SEPARATORS]
     if not candidates or merit(best := max(candidates, key=merit)) == (0, 0):
         return None
     index, separator = best
-    header, *rows = (split_cells(line, separator) for line in lines[index:])
-    has_units_row = len(rows) > 1 and _holds_units(rows[0])
-    above = index + 1 + has_units_row
-    return Layout(separator, header, above, sum(map(len, lines[:above])), rows[has_units_row:])
+    rows = [split_cells(line, separator) for line in lines]
+    header, units, above = _uncommented(rows[index]), [], index + 1
+    if index and _may_hold_units(rows[index - 1], header):
+        units = _uncommented(rows[index - 1])
+    for at, row in enumerate(rows[above:-1], above):
+        is_comment = bool(row) and row[0].startswith("#")
+        if _may_hold_units(row, header) if is_comment else _holds_units(row):
+            units, above = _uncommented(row), at + 1
+            break
+        if any(row) and not is_comment:
+            break
+    units = ["" if cell.casefold() in _NO_UNIT else cell for cell in units]
+    return Layout(separator, header, units, above, sum(map(len, lines[:above])), rows[above:])
+
+
+def _uncommented(row: list[str]) -> list[str]:
+    return [row[0].lstrip("# ") or row[0], *row[1:]]
 
 
 def _holds_units(row: list[str]) -> bool:
-    return not any(map(looks_numeric, row)) and len(set(row) - {""}) > 1
+    """A row of data has a number or a time. `1/m` and `0-1023` are units all the same."""
+    numbers = [cell for cell in row if looks_numeric(cell) and not _NUMERIC_UNIT.fullmatch(cell)]
+    return any(row) and not numbers
 
 
-def cut_line_bytes(data: bytes, layout: Layout, last_words: Collection[str]) -> int:
+def _may_hold_units(row: list[str], header: list[str]) -> bool:
+    """A title or a comment holds units only if it has a cell for each column, and reads so."""
+    return (
+        len(row) == len(header)
+        and _holds_units(row)
+        and sum(bool(_UNIT_LIKE.fullmatch(cell)) for cell in _uncommented(row)) > 1
+    )
+
+
+def cut_line_bytes(tail: bytes, layout: Layout, last_words: Collection[str]) -> int:
     """The length of a last line that was cut short, or 0.
 
     Such a line has no line end, and has fewer cells than the one before, or ends within a quote
     or one of `last_words`, which are what the last column may hold.
     """
-    *before, last = data[max(layout.start, len(data) - HEAD_BYTES) :].splitlines(True) or [b"\n"]
+    *before, last = tail.splitlines(True) or [b"\n"]
     if last.endswith((b"\n", b"\r")) or not last.strip():
         return 0
     cells = split_cells(last, layout.separator)

@@ -1,20 +1,33 @@
 """Logs on disk. docs/formats.md says what is accepted."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.logs.csv_output import write_csv
+from firebayes.trainer.logs.header import LEFT_OUT, BadHeader, Names, Source, option
 from firebayes.trainer.logs.layout import plain_name
-from firebayes.trainer.logs.log import AnyLog, Log
-from firebayes.trainer.logs.reader import TIME, Choice, read_columns
+from firebayes.trainer.logs.log import AnyLog, Log, RawLog
+from firebayes.trainer.logs.quantities import (
+    CO,
+    HUMIDITY,
+    SMOKE,
+    TEMPERATURE,
+    TIME,
+    Quantity,
+    resistance,
+)
+from firebayes.trainer.logs.reader import Choice, LogFile, Piece, joined, open_log
 from firebayes.trainer.spec.sensor_settings import SensorSettings
-from firebayes.trainer.spec.units import CLASSES, HUMIDITY, INPUTS, UNLABELLED
+from firebayes.trainer.spec.units import CLASSES, UNLABELLED
 
 _SPELLINGS = {
     "NF": ("no fire", "nofire", "non fire", "none", "normal", "clean", "clean air"),
@@ -23,13 +36,18 @@ _SPELLINGS = {
 }
 _LABEL = Choice(
     "label",
-    {
+    meanings={
         plain_name(spelling): index
         for index, name in enumerate(CLASSES)
         for spelling in (name, *_SPELLINGS[name])
     },
     hint="NF (no fire), SF (smoldering) or OF (open flame), or leave it empty",
 )
+
+# `monitor` and `record` say in these two columns why a cell is empty.
+_WARMUP, _OFFLINE, _FIXED = range(3)
+_STATE = Choice("state", meanings={"warmup": _WARMUP, "offline": _OFFLINE})
+_HEATER = Choice("heater", meanings={"fixed": _FIXED})
 
 
 def read_log(
@@ -40,18 +58,113 @@ def read_log(
 ) -> AnyLog:
     """Read a CSV log or a capture of the board's serial output.
 
-    `columns` maps our column names to the file's, as in {"co_ppm": "MQ7"}.
+    `columns` says what the file's columns are, as in {"co_ppm": "gas", "mq2": "A0:counts/1023"};
+    volts and counts become ohms by the circuit in `settings`. The result is a RawLog if the file
+    has resistances and no smoke column, or if `raw` is set.
     """
-    wanted = [TIME, *(channel.column for channel in INPUTS)]
-    table = read_columns(Path(path), wanted, columns, [HUMIDITY.column, _LABEL.column], _LABEL)
-    assert table.time_s is not None
-    label = table.values.pop(_LABEL.column, np.full(len(table.time_s), np.nan))
-    label = np.nan_to_num(label, nan=UNLABELLED)
-    return Log(table.name, table.time_s, label=label.astype(np.int8), **table.values)
+    first, *rest = read_pieces(path, columns, settings, raw)
+    if not rest:
+        return first
+    whole: dict[str, Any] = joined([log.columns() for log in (first, *rest)])
+    return replace(first, label=np.concatenate([log.label for log in (first, *rest)]), **whole)
+
+
+def read_pieces(
+    path: str | PathLike[str],
+    columns: Mapping[str, str] | None = None,
+    settings: SensorSettings | None = None,
+    raw: bool = False,
+) -> Iterator[AnyLog]:
+    """What `read_log` gives, in consecutive pieces, so that any length takes the same memory."""
+    settings = checked_settings(settings)
+    mq2, mq7 = resistance("mq2", settings.mq2), resistance("mq7", settings.mq7)
+    others = [HUMIDITY, _LABEL, _STATE, _HEATER]
+    names = Names([TIME, TEMPERATURE, SMOKE, CO, mq2, mq7, *others], columns)
+    with open_log(path, names) as file:
+        raw = raw or _holds_only_resistances(file, mq2)
+        smoke, co, other_co = (mq2, mq7, CO) if raw else (SMOKE, CO, mq7)
+        advice = ""
+        if not raw and names.find(SMOKE, file.header, doubtful=True) is None:
+            advice = f", or for an MQ-2's own output {option(mq2, 'NAME', 'counts/1023')}"
+        sources = file.locate([TIME, TEMPERATURE, smoke], [co, *others], advice)
+        if co not in sources and not (names.is_left_out(co) or names.is_left_out(other_co)):
+            _require_no_other(file, co, other_co, sources)
+        used = {source.at for source in sources.values()}
+        unused = tuple(name for at, name in enumerate(file.header) if name and at not in used)
+        continues = None
+        for piece in _as_the_board_saw(file.pieces(sources), smoke, co):
+            label = np.nan_to_num(piece.pop(_LABEL.column, np.empty(0)), nan=UNLABELLED)
+            fields: dict[str, Any] = {**piece, "label": label, "continues": continues}
+            log = (RawLog if raw else Log)(file.path.stem, unused=unused, **fields)
+            continues = (continues or log.time_s)[0], log.time_s[-1]
+            yield log
+        if continues is None:
+            raise BadHeader("in every row the board is warming up or offline")
+
+
+def checked_settings(settings: SensorSettings | None) -> SensorSettings:
+    """The settings that a caller gave, or the default ones."""
+    if not isinstance(settings, SensorSettings | None):
+        raise InputError(f"settings are a project's settings, not {type(settings).__name__}")
+    return settings or SensorSettings()
+
+
+def _holds_only_resistances(file: LogFile, mq2: Quantity) -> bool:
+    names = file.names
+    if mq2 in names.said and not names.is_left_out(mq2):
+        return SMOKE not in names.said or names.is_left_out(SMOKE)
+    if SMOKE in names.said and not names.is_left_out(SMOKE):
+        return False
+    no_smoke = names.find(SMOKE, file.header) is None
+    return no_smoke and names.find(mq2, file.header, doubtful=True) is not None
+
+
+def _require_no_other(
+    file: LogFile, co: Quantity, other: Quantity, sources: Mapping[Quantity, Source]
+) -> None:
+    """A log without CO is a board without CO, but not if its CO is there in the other form."""
+    at = file.names.find(other, file.header, doubtful=other is not CO)
+    if at is not None and at not in {source.at for source in sources.values()}:
+        title = file.header[at]
+        raise BadHeader(
+            f"there is no column {co.column}, but there is {title}; give "
+            f"{option(co, title, 'UNIT')}, where UNIT is {co.usual_units}, "
+            f"or {option(co, LEFT_OUT)} for a board without CO"
+        )
+
+
+def _as_the_board_saw(pieces: Iterator[Piece], smoke: Quantity, co: Quantity) -> Iterator[Piece]:
+    """Tells a gas sensor that is warming up, or is not in use, from one that has died."""
+    raw = smoke is not SMOKE
+    has_co = None
+    for piece in pieces:
+        nothing = np.full(len(piece[TIME.column]), np.nan)
+        state, heater = (piece.pop(choice.column, nothing) for choice in (_STATE, _HEATER))
+        # The device of a raw log is warm from its first row.
+        kept = (state != _OFFLINE) & ~((state == _WARMUP) & raw)
+        if not kept.any():
+            continue
+        for gas, off in ((smoke, state == _WARMUP), (co, (state == _WARMUP) | (heater == _FIXED))):
+            if gas.column in piece:
+                values = piece[gas.column]
+                piece[gas.column] = (
+                    values.clip(0) if raw else np.where(off & np.isnan(values), 0, values)
+                )
+        if co.column in piece:
+            fixed = (heater == _FIXED) & (raw | (piece[co.column] == 0))
+            if has_co is None:
+                has_co = not fixed[kept].all()
+            if not has_co:
+                if not fixed[kept].all():
+                    raise BadHeader("its heater is fixed at first and cycled later; split the file")
+                del piece[co.column]
+        yield piece if kept.all() else {name: values[kept] for name, values in piece.items()}
 
 
 def write_log(log: AnyLog, path: str | PathLike[str]) -> None:
-    """Write a clean CSV log, in one step."""
+    """Write a Log or a RawLog as clean CSV, in one step."""
+    if not isinstance(log, Log | RawLog) or not isinstance(path, str | PathLike):
+        raise InputError("write_log takes a Log or a RawLog, and then a path")
     frame = pd.DataFrame(log.columns())
     if (log.label != UNLABELLED).any():
         frame[_LABEL.column] = pd.Categorical.from_codes(log.label, pd.Index(CLASSES))
