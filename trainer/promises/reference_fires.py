@@ -1,0 +1,89 @@
+"""Simulated fires that every model must sound on no later than a photoelectric alarm would."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from firebayes.trainer.datasets.labels import labelled
+from firebayes.trainer.datasets.scenarios import EVALUATION_SEED, FIRES, simulate
+from firebayes.trainer.datasets.views import board_view, without_co
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import CO_ALARM, FIRE, classify
+from firebayes.trainer.spec.model import Model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+from firebayes.trainer.spec.units import TICK_S
+
+PHOTOELECTRIC_PCT_M = 5.1
+"""The smoke at which the photoelectric alarm of NIST's fires trips."""
+
+_DRAWS = 4
+_SMOKE_ONLY_PCT_M_PER_MINUTE = (0.1, 0.3, 1)
+_CLEAN_AIR_S = 120
+_ROOM_C = 22
+
+
+class ReferenceFire(NamedTuple):
+    """`air` is what surrounds the sensors."""
+
+    kind: str
+    air: Log
+
+    @property
+    def name(self) -> str:
+        return self.air.name
+
+    @property
+    def photoelectric_s(self) -> float:
+        return float(self.air.time_s[np.argmax(self.air.smoke_pct_m >= PHOTOELECTRIC_PCT_M)])
+
+    @property
+    def log(self) -> Log:
+        """As a board's sensors would read it."""
+        return board_view(self.air)
+
+
+class Lead(NamedTuple):
+    """By how many seconds the alarm beat the photoelectric one. None if it never sounded."""
+
+    fire: ReferenceFire
+    seconds: float | None
+
+    @property
+    def late(self) -> bool:
+        return self.seconds is None or self.seconds < 0
+
+
+def _smoke_only(pct_m_per_minute: float) -> Log:
+    """With no CO and no heat to help, this finds a model that has been taught to ignore smoke."""
+    time_s = np.arange(0, _CLEAN_AIR_S + 60 * 12 / pct_m_per_minute, TICK_S, np.float64)
+    smoke = np.maximum(time_s - _CLEAN_AIR_S, 0) * pct_m_per_minute / 60
+    none = np.zeros_like(time_s)
+    log = Log(f"smoke_only-{pct_m_per_minute:g}", time_s, none + _ROOM_C, smoke, none)
+    return labelled(log, smolders=True, flame_s=np.inf, peak_s=np.inf)
+
+
+@cache
+def reference_fires() -> tuple[ReferenceFire, ...]:
+    """Always the same, and none of them is a draw that training sees."""
+    seeds = range(EVALUATION_SEED, EVALUATION_SEED + _DRAWS)
+    drawn = (ReferenceFire(kind, simulate(kind, seed)) for kind in FIRES for seed in seeds)
+    ramps = map(_smoke_only, _SMOKE_ONLY_PCT_M_PER_MINUTE)
+    return *drawn, *(ReferenceFire("smoke_only", ramp) for ramp in ramps)
+
+
+def leads(model: Model, settings: SensorSettings) -> list[Lead]:
+    """The lead in each reference fire."""
+    found = []
+    for fire in reference_fires():
+        log = fire.log if settings.mq7.heater == "cycled" else without_co(fire.log)
+        sounds = np.isin(classify(model, log, settings.dht11.ceiling_c).alarm, (FIRE, CO_ALARM))
+        first_s = float(log.time_s[sounds.argmax()])
+        found.append(Lead(fire, fire.photoelectric_s - first_s if sounds.any() else None))
+    return found
+
+
+def smoke_level(model: Model) -> float:
+    """The smoke, in %/m, at which a slow smolder with no CO and no heat sounds."""
+    log = _smoke_only(min(_SMOKE_ONLY_PCT_M_PER_MINUTE))
+    return float(log.smoke_pct_m[np.argmax(classify(model, log).alarm == FIRE)])
