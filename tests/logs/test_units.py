@@ -69,7 +69,10 @@ def test_a_unit_is_converted_wherever_it_is_stated(read, ours, name, unit, writt
         read(one_row(ours, ours, written, below=unit)),
         read(one_row(ours, f"probe [{unit}]", written), {ours: "probe"}),
         read(one_row(ours, "probe", written, below=f"[{unit}]"), {ours: "probe"}),
-        read(one_row(ours, f"probe {unit}".replace("@", " at "), written), {ours: f"probe {unit}".replace("@", " at ")}),
+        read(
+            one_row(ours, f"probe {unit}".replace("@", " at "), written),
+            {ours: f"probe {unit}".replace("@", " at ")},
+        ),
         read(one_row(ours, "probe (furlongs)", written), {name: f"probe:{unit}"}),
     ]
     assert [log.columns()[ours][0] for log in logs] == pytest.approx([expected] * 7, rel=1e-4)

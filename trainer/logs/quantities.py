@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from firebayes.trainer.logs.layout import plain_name
 from firebayes.trainer.logs.log import Floats
 from firebayes.trainer.spec import units
 from firebayes.trainer.spec.mq import Circuit
@@ -98,8 +97,6 @@ class Resistance(Quantity):
             return ohms.clip(max=OPEN_OHMS)
 
         return Unit(to_ohms)
-
-
 
 
 def is_gas_sensors_unit(spelling: str) -> bool:
