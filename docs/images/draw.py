@@ -16,6 +16,7 @@ from firebayes.trainer.datasets.views import board_view
 from firebayes.trainer.evaluation.dataset import nist_dataset
 from firebayes.trainer.evaluation.timeline import draw_timelines
 from firebayes.trainer.learning.training import train
+from firebayes.trainer.logs.capture import Cycle
 from firebayes.trainer.report.page import STYLE
 
 HERE = Path(__file__).parent
@@ -27,9 +28,9 @@ def draw_monitor() -> None:
         try:
             with Watch(board.stdout.readline().strip()) as watch:
                 view = View(watch)
-                for status in filter(None, watch.statuses(900)):
-                    view.add(status)
-                    if status.row["temperature_c"] > 35:
+                for news in filter(None, watch.news(900)):
+                    view.take(news)
+                    if isinstance(news.what, Cycle) and (news.what.status.temperature_c or 0) > 35:
                         break
         finally:
             board.terminate()

@@ -1,34 +1,66 @@
 """firebayes monitor"""
 
 import sys
-from contextlib import suppress
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from firebayes.commands.options import PortOption, SecondsOption
+from firebayes.commands.record import ForceOption, LabelOption
+from firebayes.trainer.base.errors import InputError
 
 
 def monitor(
     port: PortOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON lines.")] = False,
     seconds: SecondsOption = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="LOG", help="Also write a log, as `record` does.")
+    ] = None,
+    label: LabelOption = "",
+    force: ForceOption = False,
+    mqtt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            help="Publish to mqtt://HOST[:PORT] or mqtts://HOST[:PORT], for Home Assistant. The "
+            "login comes from FIREBAYES_MQTT_USERNAME and FIREBAYES_MQTT_PASSWORD, and a private "
+            "authority's certificate from the file in FIREBAYES_MQTT_CA.",
+        ),
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--name", metavar="NAME", help="The board's name there. Default: its chip's number."
+        ),
+    ] = None,
 ) -> None:
-    """Watch a running board. Into a pipe or a file, print CSV."""
+    """Watch a running board; q ends. Into a pipe or a file, print CSV."""
+    from rich.console import Console
+
+    from firebayes.hil.monitor.recorder import Recorder
+    from firebayes.hil.monitor.rows import Printer
+    from firebayes.hil.monitor.session import follow
     from firebayes.hil.monitor.watch import Watch
 
-    with Watch(port) as watch, suppress(KeyboardInterrupt):
-        if sys.stdout.isatty() and not as_json:
-            from rich.live import Live
+    if (label or force) and not record:
+        raise InputError("--label and --force need --record")
+    if name is not None and mqtt is None:
+        raise InputError("--name needs --mqtt")
+    recorder = Recorder(record, force, label) if record else None
+    screen = Console() if sys.stdout.isatty() and not as_json else None
+    with ExitStack() as stack:
+        if mqtt is None:
+            watch, publisher = stack.enter_context(Watch(port)), None
+        else:
+            from firebayes.hil.monitor.broker import Broker
+            from firebayes.hil.monitor.home_assistant import Publisher
 
-            from firebayes.hil.monitor.view import View
-
-            view = View(watch)
-            with Live(view):
-                for status in filter(None, watch.statuses(seconds)):
-                    view.add(status)
-            return
-        from firebayes.hil.monitor.plain import print_rows
-
-        print_rows(watch, watch.statuses(seconds), as_json)
-    print(watch.tally, file=sys.stderr)
+            broker = Broker.at(mqtt)
+            watch = stack.enter_context(Watch(port))
+            publisher = stack.enter_context(Publisher(broker, name, watch))
+        follow(watch, seconds, screen, None if screen else Printer(as_json), recorder, publisher)
+    if recorder and not screen:
+        print(recorder.summary, file=sys.stderr)

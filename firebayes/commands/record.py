@@ -6,8 +6,11 @@ from typing import Annotated
 import typer
 
 from firebayes.commands.options import PortOption, SecondsOption
-from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.spec.units import CLASSES
+
+LabelOption = Annotated[
+    str, typer.Option(metavar="NF|SF|OF", help="The label to start with. Default: none.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace LOG if it exists.")]
 
 
 def record(
@@ -16,31 +19,30 @@ def record(
         typer.Argument(metavar="LOG", help="The log to write; with --material, the DIR to add to."),
     ],
     port: PortOption = None,
-    label: Annotated[
-        str, typer.Option(metavar="NF|SF|OF", help="The label to start with. Default: none.")
-    ] = "",
+    label: LabelOption = "",
     material: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Record the material channels into DIR/NAME/."),
     ] = None,
     seconds: SecondsOption = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace LOG if it exists.")] = False,
+    force: ForceOption = False,
 ) -> None:
     """Write a running board's readings to a log.
 
     The keys n, s and o label what follows as no fire, smoldering or open flame; u leaves it
     unlabelled, and q ends.
     """
+    from rich.console import Console
+
     from firebayes.hil.monitor.recorder import Recorder, next_recording
-    from firebayes.hil.monitor.session import record_session
+    from firebayes.hil.monitor.session import follow
     from firebayes.hil.monitor.watch import Watch
 
-    if label and label.upper() not in CLASSES:
-        raise InputError(f"--label {label} is unknown; choose {', '.join(CLASSES)}")
     if material is None:
-        recorder = Recorder(output, overwrite=force)
+        recorder = Recorder(output, force, label)
     else:
-        recorder = Recorder(next_recording(output, material), overwrite=False, material=True)
+        recorder = Recorder(next_recording(output, material), False, label, material=True)
+    console = Console(stderr=True)
     with Watch(port) as watch:
-        record_session(watch, recorder, label.upper(), seconds)
-    print(f"{recorder.rows} rows in {recorder.path}" if recorder.rows else "nothing was recorded")
+        follow(watch, seconds, console if console.is_terminal else None, recorder=recorder)
+    print(recorder.summary)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 @contextmanager
 def key_presses() -> Iterator[Callable[[], str]]:
     """Yields a function that returns the keys pressed since its last call."""
-    if not sys.stdin.isatty():
+    if not (sys.stdin and sys.stdin.isatty() and _in_foreground()):
         yield lambda: ""
     elif sys.platform == "win32":
         import msvcrt
@@ -23,7 +23,7 @@ def key_presses() -> Iterator[Callable[[], str]]:
         terminal = sys.stdin.fileno()
 
         def pressed() -> str:
-            ready = select.select([terminal], [], [], 0)[0]
+            ready = _in_foreground() and select.select([terminal], [], [], 0)[0]
             # An arrow key is ESC O A in some terminals, and must not count as the key O.
             return os.read(terminal, 64).partition(b"\x1b")[0].decode("latin-1") if ready else ""
 
@@ -32,4 +32,13 @@ def key_presses() -> Iterator[Callable[[], str]]:
             tty.setcbreak(terminal)
             yield pressed
         finally:
-            termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+            if _in_foreground():
+                termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+
+
+def _in_foreground() -> bool:
+    """A job in the background that touches its terminal is stopped, and then watches nothing."""
+    try:
+        return sys.platform == "win32" or os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+    except OSError:
+        return True  # A terminal without job control.

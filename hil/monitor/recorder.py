@@ -7,48 +7,63 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from firebayes.hil.monitor.status import Status, plain_number
+from firebayes.hil.monitor.rows import plain_numbers, row_of
+from firebayes.hil.monitor.watch import News
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.logs.capture import COLUMNS
+from firebayes.trainer.logs.capture import COLUMNS, OHMS, Cycle
+from firebayes.trainer.spec.units import CLASSES
+
+_LOG_COLUMNS = (*COLUMNS, "label", "clock", *OHMS, "alarm", "state", "heater", "co_scale")
 
 
 class Recorder:
     """A labelled log, or with `material` the channels of a material model.
 
-    The file is not touched before there is a row for it.
+    Rows get the present `label`. The file is not touched before there is a row for it.
     """
 
-    def __init__(self, path: Path, overwrite: bool, material: bool = False) -> None:
+    def __init__(
+        self, path: Path, overwrite: bool, label: str = "", material: bool = False
+    ) -> None:
+        if label and label.upper() not in CLASSES:
+            raise InputError(f"--label {label} is unknown; choose {', '.join(CLASSES)}")
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a file")
         if path.exists() and not overwrite:
             raise InputError(f"{path} exists; choose another name, or replace it with --force")
         self.path = path
+        self.label = label.upper()
         self.rows = 0
         self._first_mode = "wb" if overwrite else "xb"
         self.material = material
         self._columns: list[str] = []
 
-    def write(self, status: Status, label: str) -> None:
-        """Append one row, and see it onto the disk."""
+    @property
+    def summary(self) -> str:
+        return f"{self.rows} rows in {self.path}" if self.rows else "nothing was recorded"
+
+    def take(self, news: News) -> None:
+        """Append a cycle's row, and see it onto the disk."""
+        if not isinstance(cycle := news.what, Cycle):
+            return
         header = []
         if not self.rows:
-            if self.material and status.word("ch") and len(status.row) == len(COLUMNS):
+            if self.material and cycle.status.channels and not cycle.channels:
                 return  # The board has yet to tell the channels' names.
-            self._columns = self._choose_columns(status)
+            self._columns = self._choose_columns(cycle)
             header = [self._columns]
-        cells: dict[str, float | str | None] = {
-            name: plain_number(value) for name, value in status.row.items()
-        }
-        # While they warm up the gas sensors say nothing, so those rows must teach nothing.
-        cells.setdefault("label", "" if status.word("state") == "warmup" else label)
+        if self.material:
+            cells = plain_numbers(cycle.channels | cycle.readings())
+        else:
+            # While they warm up the gas sensors say nothing, so those rows must teach nothing.
+            cells = row_of(news) | {"label": "" if cycle.status.state == "warmup" else self.label}
         self._append([*header, [cells.get(name) for name in self._columns]])
         self.rows += 1
 
-    def _choose_columns(self, status: Status) -> list[str]:
+    def _choose_columns(self, cycle: Cycle) -> list[str]:
         if not self.material:
-            return [*COLUMNS, "label"]
-        if channels := [name for name in status.row if name not in COLUMNS]:
+            return list(_LOG_COLUMNS)
+        if channels := [name for name in cycle.channels if name not in COLUMNS]:
             return [COLUMNS[0], *channels]
         raise InputError(
             "the board reports no material channels; "

@@ -1,9 +1,8 @@
 """The live terminal view of a board."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -11,8 +10,13 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from firebayes.hil.monitor.status import Status
-from firebayes.hil.monitor.watch import Watch
+from firebayes.hil.incidents.events import Event
+from firebayes.hil.monitor.past import Past
+from firebayes.hil.monitor.rows import printable
+from firebayes.hil.monitor.watch import News, Watch
+from firebayes.trainer.logs.capture import Cycle
+from firebayes.trainer.report.reasons import ALARM_NAMES, rule_name
+from firebayes.trainer.spec.live import Status
 from firebayes.trainer.spec.units import CO, HUMIDITY, SMOKE, TEMPERATURE
 
 CLASS_NAMES = {"NF": "no fire", "SF": "smoldering", "OF": "open flame"}
@@ -33,6 +37,11 @@ _ALARMS = {
 _BUZZER = {"t3": "temporal-3 (fire)", "t4": "temporal-4 (CO)", "chirp": "chirp (fault)"}
 _HEATER = {"high": "high (cleaning)", "low": "low (measuring)", "fixed": "fixed, so no CO"}
 _STATES = {"warmup": "warming up", "test": "self-test"}
+_CO_SCALES = {
+    "measured": "measured",
+    "nominal": "nominal; `calibrate --co` measures it",
+    "timed": "timed, so the ppm are no measurement",
+}
 
 
 class _Trace(NamedTuple):
@@ -40,37 +49,40 @@ class _Trace(NamedTuple):
 
     name: str
     column: str
-    field: str
+    digits: int
     unit: str
     least_span: float
 
 
 _TRACES = (
-    _Trace("temperature", TEMPERATURE.column, "temp", "°C", 5),
-    _Trace("smoke", SMOKE.column, "smoke", "%/m", 2),
-    _Trace("CO", CO.column, "co", "ppm", 30),
-    _Trace("humidity", HUMIDITY.column, "rh", "%RH", 20),
+    _Trace("temperature", TEMPERATURE.column, 1, "°C", 5),
+    _Trace("smoke", SMOKE.column, 2, "%/m", 2),
+    _Trace("CO", CO.column, 1, "ppm", 30),
+    _Trace("humidity", HUMIDITY.column, 0, "%RH", 20),
 )
 
 
-def sparkline(values: Sequence[float], least_span: float) -> str:
+def sparkline(values: Sequence[float | None], least_span: float) -> str:
     """One bar for each value, and a blank for a missing one."""
-    known = [value for value in values if math.isfinite(value)] or [0]
+    known = [value for value in values if value is not None] or [0]
     low = min(known)
     step = max(max(known) - low, least_span) / (len(_BARS) - 1)
-    return "".join(_BARS[round((v - low) / step)] if math.isfinite(v) else " " for v in values)
+    return "".join(" " if v is None else _BARS[round((v - low) / step)] for v in values)
 
 
 class View:
-    """A rich renderable of the latest statuses. `footer` is shown below the frame."""
+    """A rich renderable of the latest news. `footer` is shown below the frame."""
 
     def __init__(self, watch: Watch) -> None:
-        self.footer = Text("Ctrl-C quits", "dim")
+        self.footer = Text()
         self._watch = watch
-        self._history: deque[Status] = deque(maxlen=_HISTORY_ROWS)
+        self._history: deque[Cycle] = deque(maxlen=_HISTORY_ROWS)
+        self._past = Past()
 
-    def add(self, status: Status) -> None:
-        self._history.append(status)
+    def take(self, news: News) -> None:
+        self._past.take(news)
+        if isinstance(news.what, Cycle):
+            self._history.append(news.what)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         watch, history = self._watch, list(self._history)
@@ -79,10 +91,11 @@ class View:
             parts.append(Text(f" {trouble} ", "bold black on yellow"))
         if history:
             width = max(options.max_width - _BESIDE_SPARKLINE, 1)
-            now = history[-1]
-            # Old readings must not look like a board that is well.
-            body = Group(_verdict(now, stale=bool(trouble)), "", _traces(history[-width:], width))
-            parts += [body, "", _outputs(now)]
+            now, stale = history[-1].status, bool(trouble)
+            parts += [_verdict(now, stale), "", _traces(history[-width:], width), ""]
+            parts.append(_outputs(now, stale))
+        if events := self._past.latest(watch.earlier):
+            parts += ["", _events(events)]
         identity = (
             watch.identity.get("board"),
             f"model {watch.identity.get('model', '?').lower()}",
@@ -99,61 +112,79 @@ class View:
 
 
 def _verdict(now: Status, stale: bool) -> Table:
-    alarm, style = _ALARMS.get(now.word("alarm"), (now.word("alarm"), "bold"))
-    name, state = now.word("class"), now.word("state")
-    uptime = timedelta(seconds=round(now.row["time_s"]))
+    """Old readings, a drill and another board's alarm must not look like this board's verdict."""
+    alarm, style = _ALARMS.get(now.alarm, (now.alarm, "bold"))
+    verdict = Text()
+    if now.interconnect:
+        kind = ALARM_NAMES.get(now.interconnect, "alarm")
+        verdict.append(f" ANOTHER BOARD: {kind} ", "dim" if stale else "bold white on red")
+        alarm, style = f"here: {alarm}", style if now.alarm != "none" else ""
+    elif now.drill:
+        verdict.append(" DRILL ", "bold white on blue")
+        alarm = f"live: {alarm}"
+    verdict.append(*((f" last seen: {alarm} ", "dim") if stale else (f" {alarm} ", style)))
+    if now.rule not in ("", "model"):
+        verdict.append(f"  {rule_name(now.rule)}", "bold")
+    elif now.confidence is not None and not (stale or now.interconnect):
+        verdict.append(f"  {CLASS_NAMES[now.fire_class]}", f"bold {CLASS_COLOURS[now.fire_class]}")
+        verdict.append(f"  {min(now.confidence, 0.99):.0%} confident")
     line = Table.grid(expand=True)
     line.add_column()
     line.add_column(justify="right")
-    line.add_row(
-        Text.assemble(
-            (f" last seen: {alarm} ", "dim") if stale else (f" {alarm} ", style),
-            (f"  {CLASS_NAMES.get(name, name)}", f"bold {CLASS_COLOURS.get(name, '')}"),
-            f"  {min(now.confidence, 0.99):.0%} confident",
-        ),
-        Text(f"{_STATES.get(state, state)}  {uptime}"),
-    )
+    state = _STATES.get(now.state, now.state)
+    line.add_row(verdict, Text(f"{state}  {timedelta(seconds=now.seconds)}"))
     return line
 
 
-def _traces(history: list[Status], width: int) -> Table:
-    now = history[-1]
+def _traces(history: list[Cycle], width: int) -> Table:
+    now = history[-1].status
     table = Table(box=None, padding=(0, 1, 0, 0), header_style="dim", pad_edge=False)
     table.add_column("", width=11, no_wrap=True)
     table.add_column("", width=7, justify="right", style="bold", no_wrap=True)
     table.add_column("", width=4, no_wrap=True)
-    seconds = now.row["time_s"] - history[0].row["time_s"]
-    table.add_column(f"last {seconds:.0f} s", width=width, style="cyan", no_wrap=True)
+    seconds = history[-1].time_s - history[0].time_s
+    table.add_column(f"last {seconds} s", width=width, style="cyan", no_wrap=True)
     table.add_column("evidence", width=_SHARE_CELLS + 5, no_wrap=True)
     for trace, share in zip(_TRACES, [*now.shares, None], strict=True):
-        line = sparkline([status.row[trace.column] for status in history], trace.least_span)
+        values = [getattr(cycle.status, trace.column) for cycle in history]
+        value = "-" if values[-1] is None else f"{values[-1]:z.{trace.digits}f}"
         evidence = Text()
         if share is not None:
             full = round(_SHARE_CELLS * share / 100)
             evidence = Text.assemble(
                 ("━" * full, "magenta"), ("─" * (_SHARE_CELLS - full), "dim"), f"{share:4}%"
             )
-        table.add_row(trace.name, Text(now.word(trace.field)), trace.unit, line, evidence)
+        table.add_row(trace.name, value, trace.unit, sparkline(values, trace.least_span), evidence)
     return table
 
 
-def _outputs(now: Status) -> Table:
-    lit = now.word("led").split("+")
+def _outputs(now: Status, stale: bool) -> Table:
+    lit = frozenset() if stale else now.leds
     leds = Text("  ").join(
         Text(f"● {colour}", f"bold {colour}") if colour in lit else Text(f"○ {colour}", "dim")
         for colour in ("green", "yellow", "red")
     )
-    buzzer, heater, faults = map(now.word, ("buzzer", "heater", "faults"))
+    faults = Text(", ".join(sorted(now.faults)), "bold yellow") if now.faults else Text("none")
     table = Table.grid(padding=(0, 1))
-    for width, style in ((11, "dim"), (28, ""), (6, "dim"), (None, "")):
+    for width, style in ((11, "dim"), (37, ""), (6, "dim"), (None, "")):
         table.add_column(width=width, style=style)
-    table.add_row("LEDs", leds, "buzzer", Text(_BUZZER.get(buzzer, buzzer)))
-    table.add_row(
-        "MQ-7 heater",
-        Text(_HEATER.get(heater, heater)),
-        "faults",
-        Text(faults.replace(",", ", "), "" if faults == "none" else "bold yellow"),
-    )
+    table.add_row("LEDs", leds, "buzzer", Text(_BUZZER.get(now.buzzer, now.buzzer)))
+    table.add_row("MQ-7 heater", Text(_HEATER.get(now.heater, now.heater)), "faults", faults)
+    if now.has_co:
+        table.add_row("CO scale", Text(_CO_SCALES.get(now.co_scale, now.co_scale)))
     if now.material:
-        table.add_row("material", Text(now.material, "bold"))
+        table.add_row("material", Text(printable(now.material), "bold"))
+    return table
+
+
+def _events(events: Sequence[Event]) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(width=11, style="dim", no_wrap=True)
+    table.add_column(no_wrap=True, overflow="ellipsis")
+    for when, text, is_alarm in events:
+        time = "earlier"
+        if when.clock:
+            is_today = when.clock.date() == date.today()
+            time = f"{when.clock:%H:%M:%S}" if is_today else f"{when.clock:%m-%d %H:%M}"
+        table.add_row(time, Text(text, "bold red" if is_alarm else ""))
     return table

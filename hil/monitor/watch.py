@@ -4,29 +4,54 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
+from datetime import datetime
+from typing import NamedTuple
 
+from firebayes.hil.incidents.clock import Clock
+from firebayes.hil.incidents.events import Event, events_of
 from firebayes.hil.link import Link, LinkLost, NoReply
-from firebayes.hil.monitor.status import Status
 from firebayes.hil.ports import find_port
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.logs.capture import Rows
+from firebayes.trainer.logs.capture import Cycle, Timeline
 from firebayes.trainer.spec.units import TICK_S
+from firebayes.trainer.spec.wire import Message
 
 POLL_S = 0.1
 SILENCE_S = 4.0 * TICK_S
+_CLOCK_EVERY_S = 3600
+
+
+class Absence(NamedTuple):
+    """The board has gone away since `time_s`. The cause is "unplugged" or "silent"."""
+
+    time_s: int
+    cause: str
+
+
+class News(NamedTuple):
+    """What the host learned of the board, and when by its own clock."""
+
+    clock: datetime
+    what: Cycle | Absence
 
 
 class Watch(AbstractContextManager["Watch"]):
-    """A board's `live` lines. `trouble` says why there are none just now, or is empty."""
+    """A board's `live` lines.
+
+    Once it has answered, `identity` is its `id` line, and `earlier` what it had logged by then.
+    """
 
     def __init__(self, port: str | None) -> None:
         self.port = port or find_port()
         self.identity: dict[str, str] = {}
-        self.trouble = ""
+        self.earlier: list[Event] = []
+        self._logged: list[dict[str, str]] = []
+        self._clock: Clock | None = None
+        self._absence = ""
         self._named_port = port
-        self._rows = Rows()
+        self._timeline = Timeline()
         self._heard_at = time.monotonic()
-        self._asked_at = -math.inf
+        self._asked_at = self._told_time_at = -math.inf
         try:
             self._link = Link(self.port)
         except LinkLost as error:
@@ -37,25 +62,32 @@ class Watch(AbstractContextManager["Watch"]):
         self._link.close()
 
     @property
+    def trouble(self) -> str:
+        """Why there are no lines just now; empty if there are."""
+        hint = "; is the firebayes firmware running there?" if self._absence == "silent" else ""
+        return self._absence and f"{self.port} is {self._absence}{hint}"
+
+    @property
     def tally(self) -> str:
         link = self._link
-        return f"lines damaged: {link.damaged}, lost: {link.lost}; resets: {self._rows.resets}"
+        return f"lines damaged: {link.damaged}, lost: {link.lost}; resets: {self._timeline.resets}"
 
-    def statuses(self, seconds: float | None = None) -> Iterator[Status | None]:
-        """Each status, and None after each POLL_S without one, for `seconds` of board time."""
+    def news(self, seconds: float | None = None) -> Iterator[News | None]:
+        """News, and None after each POLL_S without any, for `seconds` of board time."""
         first_s = None
         while True:
-            yield (status := self._poll())
+            what = self._poll()
+            yield what and News(datetime.now().astimezone(), what)
             if seconds is None:
                 continue
-            if status:
-                first_s = status.row["time_s"] if first_s is None else first_s
-                if status.row["time_s"] - first_s + TICK_S >= seconds:
+            if isinstance(what, Cycle):
+                first_s = what.time_s if first_s is None else first_s
+                if what.time_s - first_s + TICK_S >= seconds:
                     return
             elif time.monotonic() - self._heard_at > seconds + SILENCE_S:
                 raise NoReply(f"gave up: {self.trouble}")
 
-    def _poll(self) -> Status | None:
+    def _poll(self) -> Cycle | Absence | None:
         if not self._plugged_in:
             self._plug_in()
             return None
@@ -64,24 +96,43 @@ class Watch(AbstractContextManager["Watch"]):
         except LinkLost:
             self._link.close()
             self._plugged_in = False
-            self.trouble = f"{self.port} is unplugged"
-            return None
+            return self._absent("unplugged")
 
-    def _read(self) -> Status | None:
-        # The reply is not waited for, as that would pass over live lines.
-        if not self.identity and time.monotonic() - self._asked_at > TICK_S:
-            self._asked_at = time.monotonic()
+    def _read(self) -> Cycle | Absence | None:
+        self._ask()
+        if message := self._link.read(POLL_S):
+            self._take_reply(message)
+            if cycle := self._timeline.feed(message):
+                self._heard_at, self._absence = time.monotonic(), ""
+                return cycle
+        return self._absent("silent") if time.monotonic() - self._heard_at > SILENCE_S else None
+
+    def _ask(self) -> None:
+        """No reply is waited for, as that would pass over live lines."""
+        now = time.monotonic()
+        if not self.identity and now - self._asked_at > TICK_S:
+            self._asked_at = now
             self._link.write(b"\n")
             self._link.send("id")
-        if message := self._link.read(POLL_S):
-            if message.kind == "id":
-                self.identity = message.fields
-            if row := self._rows.feed(message):
-                self._heard_at, self.trouble = time.monotonic(), ""
-                return Status(row, message.fields)
-        if time.monotonic() - self._heard_at > SILENCE_S:
-            self.trouble = f"{self.port} is silent; is the firebayes firmware running there?"
-        return None
+        # So an alarm keeps its clock time through a later power cut.
+        if "boot" in self.identity and now - self._told_time_at > _CLOCK_EVERY_S:
+            self._told_time_at = now
+            self._link.send(f"clock {time.time():.0f}")
+
+    def _take_reply(self, message: Message) -> None:
+        if message.kind == "id":
+            self.identity, self._told_time_at = message.fields, -math.inf
+            if not self._clock:
+                self._clock = Clock(message.fields, datetime.now())
+                self._link.send("log")
+        elif message.kind == "event":
+            self._logged.append(message.fields)
+        elif message.kind == "log" and self._clock:
+            self.earlier, self._logged = events_of(self._logged, self._clock), []
+
+    def _absent(self, cause: str) -> Absence | None:
+        is_news, self._absence = cause != self._absence, cause
+        return Absence(self._timeline.time_s, cause) if is_news else None
 
     def _plug_in(self) -> None:
         """A USB port can come back under another name, so an unnamed one is looked for again."""

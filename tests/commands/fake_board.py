@@ -7,6 +7,8 @@ import sys
 import time
 import tty
 
+import pytest
+
 from firebayes.trainer.spec import wire
 
 FIREBAYES = [sys.executable, "-m", "firebayes"]
@@ -15,7 +17,9 @@ QUIET = {
     "temp": "21.5",
     "rh": "40.0",
     "smoke": "0.02",
-    "co": "-",
+    "co": "0.4",
+    "ohms": "98000,210000",
+    "coscale": "nominal",
     "class": "NF",
     "alarm": "none",
     "score": "-128,-12800",
@@ -31,6 +35,10 @@ QUIET = {
 def live_line(t, sequence=None, **fields):
     pairs = " ".join(f"{key}={value}" for key, value in (QUIET | fields).items())
     return wire.frame(f"{t // 2 if sequence is None else sequence} live t={t} {pairs}")
+
+
+def line(text, sequence=0):
+    return wire.frame(f"{sequence} {text}")
 
 
 def read_until(descriptor, text):
@@ -66,19 +74,20 @@ class FakeBoard:
         os.close(self._master)
         os.close(self._slave)
 
-    def wait_for_question(self):
-        read_until(self._master, "id *")
+    def wait_for_question(self, command="id *"):
+        """Returns all that was sent up to it."""
+        return read_until(self._master, command)
 
     def say(self, *lines):
         os.write(self._master, b"".join(lines))
 
-    def start(self, *arguments, **streams):
+    def start(self, *arguments, env=None, **streams):
         """Start a command on this port, and return once it listens."""
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         program = subprocess.Popen(
             [*FIREBAYES, *map(str, arguments), "--port", self.port],
             text=True,
-            env=os.environ | {"TERM": "xterm", "COLUMNS": "100", "LINES": "30"},
+            env=os.environ | {"TERM": "xterm", "COLUMNS": "100", "LINES": "30"} | (env or {}),
             **pipes | streams,
         )
         self.programs.append(program)
@@ -90,3 +99,10 @@ class FakeBoard:
             with program:
                 program.kill()
         self.unplug()
+
+
+@pytest.fixture(name="fake")
+def fake_fixture(tmp_path):
+    board = FakeBoard(tmp_path / "port")
+    yield board
+    board.close()

@@ -3,61 +3,75 @@
 import math
 import re
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.live import Status, number, status_in
 from firebayes.trainer.spec.units import CO, HUMIDITY, SMOKE, TEMPERATURE, TICK_S
 
 COLUMNS = ("time_s", TEMPERATURE.column, SMOKE.column, CO.column, HUMIDITY.column)
+OHMS = ("mq2_ohms", "mq7_ohms")
+WARMUP, OFFLINE, FIXED = range(3)
+"""Why a reading is empty: the numbers for those words in a log's `state` and `heater`."""
 
 
-class Rows:
-    """Turns the board's messages into rows whose time runs on through resets."""
+class Cycle(NamedTuple):
+    """A status at its place in a log. `channels` are a material model's, by name."""
+
+    time_s: int
+    status: Status
+    channels: dict[str, float | None]
+
+    def readings(self) -> dict[str, float | None]:
+        """The values of COLUMNS."""
+        time, *names = COLUMNS
+        return {time: self.time_s} | {name: getattr(self.status, name) for name in names}
+
+
+class Timeline:
+    """Turns the board's messages into cycles whose time runs on through resets."""
 
     def __init__(self) -> None:
         self.resets = 0
-        self.channels: list[str] = []
+        self._channels: list[str] = []
         self._scale = 1.0
-        self._offset_s = 0.0
-        self._uptime_s = -1.0
+        self._offset_s = 0
+        self._uptime_s = -1
 
-    def feed(self, message: wire.Message) -> dict[str, float] | None:
-        """The row for a `live` message: COLUMNS, then the material channels. NaN is missing."""
-        fields = message.fields
-        if message.kind == "id" and "channels" in fields:
-            self.channels = [unquote(name) for name in fields["channels"].split(",")]
-            self._scale = _number(fields.get("scale", "1"))
-        if message.kind != "live" or math.isnan(uptime_s := _number(fields.get("t"))):
+    @property
+    def time_s(self) -> int:
+        """That of the latest cycle."""
+        return self._offset_s + max(self._uptime_s, 0)
+
+    def feed(self, message: wire.Message) -> Cycle | None:
+        if message.kind == "id" and "channels" in message.fields:
+            self._channels = [unquote(name) for name in message.fields["channels"].split(",")]
+            self._scale = number(message.fields.get("scale")) or 1
+        if not (status := status_in(message)):
             return None
-        if uptime_s <= self._uptime_s:
+        if status.seconds <= self._uptime_s:
             self.resets += 1
-            self._offset_s += self._uptime_s + max(TICK_S - uptime_s, 0)
-        self._uptime_s = uptime_s
-        values = (self._offset_s + uptime_s, *_readings(fields))
-        row = dict(zip(COLUMNS, values, strict=True))
-        for name, value in zip(self.channels, fields.get("ch", "").split(","), strict=False):
-            row.setdefault(name, _number(value) / self._scale)
-        return row
+            self._offset_s += self._uptime_s + max(TICK_S - status.seconds, 0)
+        self._uptime_s = status.seconds
+        channels = {
+            name: None if value is None else value / self._scale
+            for name, value in zip(self._channels, status.channels, strict=False)
+        }
+        return Cycle(self.time_s, status, channels)
 
 
-def _number(text: str | None) -> float:
-    try:
-        return float(text or "")
-    except ValueError:
-        return math.nan
-
-
-def _readings(fields: Mapping[str, str]) -> list[float]:
-    """A gas sensor that is warming up or not fitted counts as clean air, as on the board."""
-    temperature, smoke, co, humidity = (
-        _number(fields.get(k)) for k in ("temp", "smoke", "co", "rh")
-    )
-    if fields.get("state") == "warmup":
-        smoke = co = 0.0
-    if fields.get("heater") == "fixed":
-        co = 0.0
-    return [temperature, smoke, co, humidity]
+def _log_row(cycle: Cycle) -> dict[str, float | None]:
+    status = cycle.status
+    row = cycle.readings()
+    if "ohms" in status.fields:
+        row |= {name: getattr(status, name) for name in OHMS}
+    if status.state == "warmup":
+        row["state"] = WARMUP
+    if not status.has_co:
+        row["heater"] = FIXED
+    return row | {name: value for name, value in cycle.channels.items() if name not in row}
 
 
 def _messages(data: bytes) -> Iterator[wire.Message]:
@@ -72,16 +86,13 @@ def is_capture(head: bytes) -> bool:
 
 
 def read_capture(data: bytes) -> "dict[str, array[float]]":
-    """The columns of a capture. Damaged lines and other text are left out."""
-    rows = Rows()
+    """The columns of a capture. NaN is missing. Damaged lines and other text are left out."""
     columns: dict[str, array[float]] = {}
-    count = 0
-    for message in _messages(data):
-        if row := rows.feed(message):
-            for name in row:
-                if name not in columns:
-                    columns[name] = array("d", [math.nan] * count)
-            for name, column in columns.items():
-                column.append(row.get(name, math.nan))
-            count += 1
+    cycles = filter(None, map(Timeline().feed, _messages(data)))
+    for count, row in enumerate(map(_log_row, cycles)):
+        for name in row:
+            if name not in columns:
+                columns[name] = array("d", [math.nan]) * count
+        for name, column in columns.items():
+            column.append(math.nan if (value := row.get(name)) is None else value)
     return columns

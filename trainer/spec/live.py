@@ -63,6 +63,35 @@ class Status:
         return _integers(self.fields.get("share"), len(INPUTS))
 
     @property
+    def rule(self) -> str:
+        """The rule that began the alarm; empty unless that is `fire` or `co`."""
+        return self.fields.get("rule", "")
+
+    @property
+    def interconnect(self) -> str:
+        """`fire` or `co` while another board sounds, or else empty. `alarm` is this board's own."""
+        return self.fields.get("remote", "")
+
+    @property
+    def drill(self) -> bool:
+        """Whether a drill runs. It never shows in `alarm` or in the readings."""
+        return "drill" in self.fields
+
+    @property
+    def co_scale(self) -> str:
+        """What `co_ppm` rests on: `nominal`, `timed` or `measured`. Empty without CO."""
+        return self.fields.get("coscale", "nominal") if self.has_co else ""
+
+    @property
+    def mq2_ohms(self) -> float | None:
+        return numbers(self.fields.get("ohms"), 2)[0]
+
+    @property
+    def mq7_ohms(self) -> float | None:
+        """From the end of its last low phase."""
+        return numbers(self.fields.get("ohms"), 2)[1]
+
+    @property
     def heater(self) -> str:
         return self.fields.get("heater", "")
 
@@ -106,13 +135,15 @@ def number(text: str | None) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def numbers(text: str | None, count: int) -> tuple[float | None, ...]:
+    """`count` values joined by commas."""
+    values = tuple(map(number, (text or "").split(",")))
+    return values if len(values) == count else (None,) * count
+
+
 def fault_names(text: str | None) -> frozenset[str]:
     return frozenset(text.split(",")) if text and text != "none" else frozenset()
 
 
 def _integers(text: str | None, count: int) -> tuple[int, ...]:
-    try:
-        values = tuple(map(int, (text or "").split(",")))
-    except ValueError:
-        values = ()
-    return values if len(values) == count else (0,) * count
+    return tuple(int(value or 0) for value in numbers(text, count))

@@ -1,0 +1,1 @@
+"""What a board has kept of its past: the event log and the flight recorder."""

@@ -1,0 +1,83 @@
+"""Why an alarm sounded, in words. `incidents`, `monitor` and `classify` all say it this way."""
+
+import math
+from collections.abc import Sequence
+
+from firebayes.trainer.spec import rules
+from firebayes.trainer.spec.units import CO, SMOKE
+
+ALARM_NAMES = {"fire": "fire alarm", "co": "CO alarm"}
+
+_CO_LIMIT = f"{rules.CO_ALARM / CO.scale:g} ppm"
+_RULES = {
+    "model": ("the model", "The model took the air for a fire's"),
+    "co-agrees": ("smoke or heat with CO", f"Smoke or heat came with more than {_CO_LIMIT} of CO"),
+    "lasting-smoke": (
+        "lasting smoke",
+        f"Smoke stayed at {rules.LASTING_SMOKE / SMOKE.scale:g} %/m or more for about a minute, "
+        "which sounds whatever the model says",
+    ),
+    "dense-smoke": (
+        "dense smoke",
+        f"Smoke passed {rules.DENSE_SMOKE / SMOKE.scale:g} %/m, "
+        "which sounds whatever the model says",
+    ),
+    "ceiling": (
+        "heat",
+        "The temperature reached the thermometer's ceiling, which sounds whatever the model says",
+    ),
+    "thermometer-died": (
+        "thermometer died in heat",
+        "The thermometer fell silent at its ceiling or in a steep rise, as it would in a fire",
+    ),
+    "co": ("CO", f"CO was above {_CO_LIMIT} in two readings"),
+    "resumed": (
+        "stood before the power cut",
+        "An alarm stood when the power was cut, so it sounded again until the air was known "
+        "to be clean",
+    ),
+}
+"""For each rule as the board spells it: a few words, and the start of a sentence."""
+
+_TIMED = (
+    "The MQ-7 saw CO for as long as UL 2034 allows its least sensitive part "
+    "(`firebayes calibrate --co` measures this one)"
+)
+_SOURCES = ("heat", "smoke", "CO")
+
+
+def rule_name(rule: str) -> str:
+    """A few words for a list."""
+    return _RULES.get(rule, (rule,))[0]
+
+
+def why(
+    rule: str,
+    temperature_c: float | None,
+    smoke_pct_m: float | None,
+    co_ppm: float | None,
+    shares: Sequence[int] | None = None,
+    co_scale: str = "",
+) -> str:
+    """One sentence, from the rule and the readings of the cycle in which the alarm began.
+
+    A missing reading is None or NaN. `shares` and `co_scale` are those of a `Status`.
+    """
+    sentence = _RULES[rule][1] if rule in _RULES else f"The rule `{rule}` sounded"
+    if co_scale == "timed" and rule in ("co", "co-agrees"):
+        sentence = _TIMED + (", and smoke or heat came with it" if rule == "co-agrees" else "")
+        co_ppm = None  # The board lifts this reading to sound the alarm; it measures nothing.
+    if rule == "model" and shares and max(shares):
+        source = _SOURCES[list(shares).index(max(shares))]
+        sentence += f", with {max(shares)} % of its evidence from {source}"
+    readings = (
+        (smoke_pct_m, "smoke {:z.1f} %/m"),
+        (temperature_c, "{:z.0f} C"),
+        (co_ppm, "CO {:z.0f} ppm" + (" nominal" if co_scale == "nominal" else "")),
+    )
+    known = [
+        text.format(value)
+        for value, text in readings
+        if value is not None and not math.isnan(value)
+    ]
+    return f"{sentence}: {', '.join(known)}." if known else f"{sentence}."
