@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks import peers
-from benchmarks.counting import CONTENDERS, FIRMWARE, Entry, Program, flash_bytes
+from benchmarks.counting import CONTENDERS, CORE, FIRMWARE, Entry, Program, flash_bytes
 from benchmarks.peers import Classes, Rows
 from firebayes.codegen.emit.material_sources import material_sources
 from firebayes.trainer.material import fixed
@@ -52,8 +52,8 @@ def ours(name: str, model: MaterialModel, recordings: Sequence[Recording]) -> Pr
         material_sources(model),
         rows.astype(np.int32),
         np.concatenate([run(model, part).material for part in parts]),
-        [CONTENDERS / "material.c", *sorted(folder.glob("*.c"))],
-        [folder],
+        [CONTENDERS / "material.c", *sorted(folder.glob("*.c")), CORE / "fb_checksum.c"],
+        [folder, CORE],
     )
 
 

@@ -7,9 +7,8 @@ from firebayes.codegen.emit.render import render
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.material import fixed
 from firebayes.trainer.material.model import MaterialModel, PaperNetwork, wire_name
+from firebayes.trainer.spec import wire
 
-_FNV_BASIS = 0x811C9DC5
-_FNV_PRIME = 0x01000193
 _CONSTANTS = (
     "UNKNOWN",
     "READING_LIMIT",
@@ -34,16 +33,11 @@ def material_sources(model: MaterialModel) -> dict[str, str]:
     bounds = prove(model)
     tables = _tables(model)
     content = b"".join(table.tobytes() for table in tables.values())
-    checksum = _FNV_BASIS
-    for byte in content:
-        checksum = (checksum ^ byte) * _FNV_PRIME & 0xFFFFFFFF
     constants = {
         **_constants(model),
         "HASH": f"0x{model.hash}u",
         "TABLE_BYTES": len(content),
-        "FNV_BASIS": f"{_FNV_BASIS:#x}u",
-        "FNV_PRIME": f"{_FNV_PRIME:#x}u",
-        "CHECKSUM": f"{checksum:#x}u",
+        "CHECKSUM": f"{wire.checksum(content):#x}u",
     }
     return {
         name: render(name, constants=constants, tables=tables, bounds=bounds)

@@ -13,4 +13,9 @@ int32_t fb_material_distance(const int16_t point[FB_MATERIAL_AXES], unsigned pat
 /* By how much the kernel's score falls at a squared distance. */
 int32_t fb_material_penalty(int32_t distance);
 
+/* True only if the pattern's penalty is at least `penalty` and its squared distance is over
+ * `distance`. It is a short cut, and may say false although both hold. */
+bool fb_material_is_far(const int16_t point[FB_MATERIAL_AXES], unsigned pattern, int32_t penalty,
+                        int32_t distance);
+
 #endif

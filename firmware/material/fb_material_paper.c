@@ -103,4 +103,11 @@ int32_t fb_material_penalty(int32_t distance) {
     return distance;
 }
 
+bool fb_material_is_far(const int16_t point[FB_MATERIAL_AXES], unsigned pattern, int32_t penalty,
+                        int32_t distance) {
+    /* With few classes of many cheap patterns, asking would cost more than it saves. */
+    (void)point, (void)pattern, (void)penalty, (void)distance;
+    return false;
+}
+
 #endif

@@ -1,6 +1,7 @@
 """firmware/material on the host, under ASan and UBSan, against the reference."""
 
 import subprocess
+from itertools import combinations
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -22,6 +23,7 @@ from firebayes.trainer.material.simulation import simulate_recordings
 
 pytestmark = pytest.mark.usefixtures("host_compiler")
 
+CORE = FIRMWARE / "core"
 FLAGS = "-std=c11 -Wall -Wextra -Wconversion -Werror -fsanitize=address,undefined"
 EDGES = [fixed.MISSING, fixed.MISSING + 1, -1, 0, 1, fixed.READING_LIMIT, 2**31 - 1]
 AWKWARD_NAMES = ('a"; */ b\\', "??/ %s", "鍋 é")
@@ -31,11 +33,11 @@ def compiled(sources, folder):
     """A function from input lines to output lines."""
     for name, text in sources.items():
         (folder / name).write_text(text)
-    files = [*(FIRMWARE / "material").glob("*.c"), *folder.glob("*.c")]
+    files = [*(FIRMWARE / "material").glob("*.c"), *folder.glob("*.c"), CORE / "fb_checksum.c"]
     subprocess.run(
         [
             *f"cc {FLAGS} -fno-sanitize-recover=all".split(),
-            *(f"-I{include}" for include in (folder, FIRMWARE / "material")),
+            *(f"-I{include}" for include in (folder, FIRMWARE / "material", CORE)),
             *(*files, Path(__file__).with_name("host_main.c"), "-o", folder / "material"),
         ],
         check=True,
@@ -131,6 +133,16 @@ def test_recordings_and_the_pole_give_the_reference_answers(build):
     through_the_pole = np.linspace(0.9, 1.1, 200)[:, None] * np.full(3, 3**-0.5)
     readings = [material.to_readings(v, model.scale) for v in (long, through_the_pole)]
     assert_same(model, program, [rows.tolist() for rows in readings])
+
+
+@pytest.mark.parametrize("reach", [0, 4000, 30_000, fixed.MAX_REACH])
+def test_passing_over_far_classes_changes_no_answer(shaped_model, reach, tmp_path):
+    """The reference scores every pattern. Blends of two odours bring rivals close together."""
+    model = shaped_model.model_copy(update={"reach": reach})
+    odours = [each.values for each in simulate_recordings(seed=1, per_class=1).items]
+    blends = [np.linspace(one[-1], other[-1], 40) for one, other in combinations(odours, 2)]
+    readings = [material.to_readings(each, model.scale).tolist() for each in (*odours, *blends)]
+    assert_same(model, compiled(material_sources(model), tmp_path), readings)
 
 
 def test_names_stay_text(build):
