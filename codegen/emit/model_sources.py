@@ -1,19 +1,19 @@
 """A model and the detector's constants as C tables."""
 
-from functools import reduce
+import struct
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from firebayes.codegen.emit.render import render
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.base.stored import explain
-from firebayes.trainer.spec import rules, units
+from firebayes.trainer.base.problems import explain
+from firebayes.trainer.spec import rules, units, wire
 from firebayes.trainer.spec.model import LookupTable, Model
 
 _WORD = 1 << 32
-_CHECKSUM_FACTOR = 16777619
-"""Odd, so that a change to any one word changes the checksum."""
+_SF_OFFSET = 1 << 15
+"""Keeps the lower half of a sum from going negative, and so from borrowing from the upper."""
 
 
 class _Packed(NamedTuple):
@@ -41,8 +41,8 @@ def model_sources(model: Model) -> dict[str, str]:
             model=model,
             tables=tables,
             words=len(words),
-            checksum=reduce(lambda total, word: (total * _CHECKSUM_FACTOR + word) % _WORD, words),
-            checksum_factor=_CHECKSUM_FACTOR,
+            sf_offset=_SF_OFFSET,
+            checksum=wire.checksum_words(struct.pack(f"<{len(words)}I", *words)),
         ),
         "fb_model.c": render("fb_model.c", model=model, tables=tables),
     }
@@ -53,7 +53,7 @@ def _pack(model: Model) -> list[_Packed]:
     packed: list[_Packed] = []
     start = 0
     for table in model.tables:
-        sf_bias, of_bias = (0, 0) if packed else model.bias
+        sf_bias, of_bias = (0, 0) if packed else (model.bias[0] + _SF_OFFSET, model.bias[1])
         words = [
             (sf + sf_bias + ((of + of_bias) << 16)) % _WORD
             for sf, of in zip(table.sf, table.of, strict=True)

@@ -1,6 +1,7 @@
 /* The twin of trainer/reference/detector.py. */
 #include "fb_detector.h"
 
+#include "fb_checksum.h"
 #include "fb_classifier.h"
 
 static fb_sounding sounding_of(const fb_detector *detector) {
@@ -159,11 +160,5 @@ void fb_detector_shares(const fb_detector *detector, uint8_t percent[FB_INPUTS])
 }
 
 bool fb_model_intact(void) {
-    /* Volatile, or an optimiser that sees the tables would not read the flash at all. */
-    const volatile uint32_t *words = fb_model_tables;
-    uint32_t checksum = 0;
-    for (int index = 0; index < FB_MODEL_WORDS; index++) {
-        checksum = checksum * FB_MODEL_CHECKSUM_FACTOR + words[index];
-    }
-    return checksum == FB_MODEL_CHECKSUM;
+    return fb_checksum_words(fb_model_tables, FB_MODEL_WORDS, 0) == FB_MODEL_CHECKSUM;
 }

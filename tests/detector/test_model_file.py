@@ -50,7 +50,7 @@ def test_a_model_saved_by_an_editor_is_the_same(saved, encoding):
         ("[0, 7, 30]", "[0, 7, 0.5]", "tables.0.sf.2"),
         ('"smoke"', '"smog"', "'smog' is not one of"),
         ('"shift": 8', '"shift": 8, "shift": 9', "stands twice"),
-        ('"alarm_score": 5', '"alarm_score": NaN', "alarm_score: .* finite number"),
+        ('"alarm_score": 5', '"alarm_score": NaN', "alarm_score must be a finite number"),
         ("]}]}", "]}", "not valid JSON"),
     ],
 )

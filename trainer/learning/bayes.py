@@ -1,15 +1,23 @@
 """The three naive Bayes classifiers of Shu et al., Symmetry 2021, 13(4), 530."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
+from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.learning import orthogonal
+from firebayes.trainer.learning.estimator import (
+    TableClassifier,
+    checked_examples,
+    require_positive,
+    require_whole,
+)
+
+PAPER_BINS = 32
+PAPER_COMPENSATION = {"NF": 3.3, "SF": 2.7, "OF": 1.1}
+"""What the paper's second orthogonal test gave on its own rows (section 4.2)."""
 
 PAPER_METHODS = ("nb", "dwnb", "dwcnb")
 
@@ -17,7 +25,7 @@ _SMALLEST_WEIGHT = 1e-12
 """Stands in for the weight of an attribute that never varies, whose logarithm must exist."""
 
 
-class WeightedNaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class WeightedNaiveBayes(TableClassifier):
     """Naive Bayes over equal bins, double weighted, with compensated priors.
 
     With attribute k in bin j, class i scores (equations 3 to 8)
@@ -25,27 +33,34 @@ class WeightedNaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         xi_i * ln p(C_i) + sum over k of [ln v_ki + ln w_kji + ln p(x_k = j | C_i)]
 
     `p` and `w` are Laplace-smoothed frequencies. `v` is the attribute's share of the class's
-    variance times its mean, after min-max normalisation. `method="dwcnb"` chooses `xi` by two
-    orthogonal tests on the training rows, "dwnb" sets it to 1, and "nb" also drops `v` and `w`.
+    variance times its mean, after min-max normalisation. `method="dwcnb"` takes `xi` from
+    `compensation`, which maps each class to its value, or else chooses it by two orthogonal tests
+    on the training rows. "dwnb" sets it to 1, and "nb" also drops `v` and `w`. The weights make
+    `predict_proba` sharper than true probabilities.
 
-    After `fit`, a score is `bias_[i]` plus the sum of `tables_[k, j, i]`, where j is
-    `(x_k - origin_[k]) // width_[k]`, clipped to the bins. Whole-numbered attributes get whole
-    widths, so that integer hardware finds the same bins. `compensation_` is `xi`;
-    `orthogonal_tests_` list their factors from the last class to the first, as the paper does.
+    Whole-numbered attributes get whole widths, so that integer hardware finds the same bins.
+    After `fit`, `compensation_` is `xi`, and `orthogonal_tests_` list their factors from the last
+    class to the first, as the paper does.
     """
 
-    def __init__(self, method: str = "dwcnb", n_bins: int = 32) -> None:
+    def __init__(
+        self,
+        method: str = "dwcnb",
+        n_bins: int = PAPER_BINS,
+        compensation: Mapping[Any, float] | None = None,
+    ) -> None:
         self.method = method
         self.n_bins = n_bins
+        self.compensation = compensation
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the bins, the tables and the bias."""
         if self.method not in PAPER_METHODS:
-            raise ValueError(f"method must be one of {PAPER_METHODS}, not {self.method!r}")
-        if self.n_bins < 2:
-            raise ValueError(f"n_bins must be at least 2, not {self.n_bins}")
-        rows, targets = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(targets)
+            raise InputError(f"method must be {' or '.join(PAPER_METHODS)}, not {self.method!r}")
+        require_whole("n_bins", self.n_bins, 2)
+        if self.compensation is not None and self.method != "dwcnb":
+            raise InputError(f"only dwcnb has a compensation, and {self.method} has none")
+        rows, targets = checked_examples(self, X, y)
         self.classes_, truth, sizes = np.unique(targets, return_inverse=True, return_counts=True)
 
         self.origin_ = rows.min(axis=0)
@@ -64,33 +79,25 @@ class WeightedNaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         log_prior = np.log(sizes / sizes.sum())
         self.compensation_ = np.ones(len(sizes))
         self.orthogonal_tests_: tuple[orthogonal.OrthogonalTest, ...] = ()
-        if self.method == "dwcnb":
+        if self.compensation is not None:
+            self.compensation_ = np.array(
+                compensation_of(self.classes_.tolist(), self.compensation)
+            )
+        elif self.method == "dwcnb":
             self.orthogonal_tests_ = _test_compensation(self._evidence(rows), log_prior, truth)
             self.compensation_ = self.orthogonal_tests_[-1].best[::-1]
         self.bias_ = self.compensation_ * log_prior
         return self
 
-    def predict_joint_log_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        """Each class's score for each row."""
-        check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
-        return np.asarray(self._evidence(rows) + self.bias_)
 
-    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        """The scores, normalised. The weights make them sharper than true probabilities."""
-        return np.asarray(softmax(self.predict_joint_log_proba(X), axis=1))
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class with the highest score."""
-        winners = self.predict_joint_log_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[winners])
-
-    def _bins(self, rows: NDArray[np.float64]) -> NDArray[np.intp]:
-        bins = np.clip((rows - self.origin_) // self.width_, 0, self.n_bins - 1)
-        return np.asarray(bins, np.intp)
-
-    def _evidence(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(self.tables_[np.arange(rows.shape[1]), self._bins(rows)].sum(axis=1))
+def compensation_of(classes: Sequence[Any], given: Mapping[Any, float]) -> list[float]:
+    """The values of `given` in the order of `classes`. It must name each, and no other."""
+    if not isinstance(given, Mapping) or set(given) != set(classes):
+        names = ", ".join(map(str, classes))
+        raise InputError(f"the compensation needs one value for each of {names}, not {given!r}")
+    for name, value in given.items():
+        require_positive(f"the compensation of {name}", value)
+    return [given[name] for name in classes]
 
 
 def _attribute_weights(
@@ -108,7 +115,7 @@ def _test_compensation(
     evidence: NDArray[np.float64], log_prior: NDArray[np.float64], truth: NDArray[np.intp]
 ) -> tuple[orthogonal.OrthogonalTest, ...]:
     if len(log_prior) > orthogonal.MAX_FACTORS:
-        raise ValueError(f"the orthogonal tests take at most {orthogonal.MAX_FACTORS} classes")
+        raise InputError(f"the orthogonal tests take at most {orthogonal.MAX_FACTORS} classes")
 
     def accuracy(factors: NDArray[np.float64]) -> float:
         return 100 * float(np.mean((evidence + factors[::-1] * log_prior).argmax(axis=1) == truth))

@@ -2,26 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from firebayes.trainer.learning.estimator import TableClassifier
 from firebayes.trainer.spec.model import INT16_MAX, LookupTable, Method, Model
 from firebayes.trainer.spec.rules import Feature
 from firebayes.trainer.spec.units import SCORE_PER_NAT
 
 
-class Fitted(Protocol):
-    """Lookup tables over equal bins: [table, bin, class] in nats, and a bias per class."""
-
-    origin_: NDArray[np.float64]
-    width_: NDArray[np.float64]
-    tables_: NDArray[np.float64]
-    bias_: NDArray[np.float64]
-
-
-def quantise(fitted: Fitted, columns: Sequence[Feature], method: Method) -> Model:
+def quantise(fitted: TableClassifier, columns: Sequence[Feature], method: Method) -> Model:
     """The model whose table k looks up the feature `columns[k]`."""
     tables = []
     for column, origin, width, scores in zip(

@@ -1,46 +1,63 @@
 """From labelled logs to a model."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from pydantic import ValidationError
 from sklearn.model_selection import GroupKFold
 
 from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.problems import explain
 from firebayes.trainer.datasets.labels import OF
+from firebayes.trainer.datasets.sources import Source, find_readings
 from firebayes.trainer.datasets.views import board_view
 from firebayes.trainer.learning import training_set
-from firebayes.trainer.learning.bayes import WeightedNaiveBayes
+from firebayes.trainer.learning.bayes import PAPER_BINS, WeightedNaiveBayes, compensation_of
+from firebayes.trainer.learning.estimator import require_whole
 from firebayes.trainer.learning.quantise import quantise
 from firebayes.trainer.learning.tuned import MonotoneTables
 from firebayes.trainer.logs.log import Log
-from firebayes.trainer.reference.detector import features
-from firebayes.trainer.spec.model import METHODS, Model
+from firebayes.trainer.reference import detector
+from firebayes.trainer.spec.model import MAX_BINS, METHODS, Model, feature_named
 from firebayes.trainer.spec.rules import Feature
-from firebayes.trainer.spec.units import CLASSES, SCORE_PER_NAT, UNLABELLED
+from firebayes.trainer.spec.units import CLASSES, SCORE_PER_NAT, TEMPERATURE, UNLABELLED
 
 PAPER_FEATURES = (Feature.RISE, Feature.SMOKE, Feature.CO)
+TUNED_FEATURES = (
+    Feature.RISE,
+    Feature.HEAT,
+    Feature.SMOKE,
+    Feature.SMOKE_MEAN,
+    Feature.CO_CONFIRMED,
+)
+"""A table costs five instructions, and on inner folds a sixth does not raise the accuracy."""
+TUNED_BINS = 16
+MAX_TUNED_BINS = 64
+"""The fit's time grows with the cube of the bins."""
+
+ALARM_MARGIN = SCORE_PER_NAT // 2
+"""How far the loudest nuisance stays under `alarm_score`."""
 
 
-class _Bins(NamedTuple):
-    width: int
-    """A power of two, which the MCU indexes with a shift."""
-    origin: int = 0
+class _Table(NamedTuple):
+    span: int
+    """From zero, in the feature's unit. The MCU finds a bin with one shift if it is 2^n wide."""
     tells_flame: bool = False
+    ignored: int = 0
 
 
-# Heat starts above one degree, which may be no more than a DHT11's last digit turning over.
-_TUNED_BINS = {
-    Feature.RISE: _Bins(16, tells_flame=True),
-    Feature.HEAT: _Bins(4, origin=7, tells_flame=True),
-    Feature.HEAT_PEAK: _Bins(4, origin=7, tells_flame=True),
-    Feature.SMOKE: _Bins(32),
-    Feature.SMOKE_MEAN: _Bins(32),
-    Feature.SMOKE_TREND: _Bins(128, tells_flame=True),
-    Feature.CO_CONFIRMED: _Bins(32),
+# One degree of heat may be no more than a DHT11's last digit turning over.
+_TUNED_TABLES = {
+    Feature.RISE: _Table(256, tells_flame=True),
+    Feature.HEAT: _Table(64, tells_flame=True, ignored=TEMPERATURE.scale),
+    Feature.HEAT_PEAK: _Table(64, tells_flame=True, ignored=TEMPERATURE.scale),
+    Feature.SMOKE: _Table(512),
+    Feature.SMOKE_MEAN: _Table(512),
+    Feature.SMOKE_TREND: _Table(2048, tells_flame=True),
+    Feature.CO: _Table(512),
+    Feature.CO_CONFIRMED: _Table(512),
 }
-_TUNED_FEATURES = list(_TUNED_BINS)
 
 
 class _Settings(NamedTuple):
@@ -53,51 +70,96 @@ _CANDIDATES = (_Settings(0.1, 3), _Settings(0.1, 1), _Settings(0.03, 3), _Settin
 """Inner folds choose one. The first wins a tie, and serves when there are too few fires."""
 
 _INNER_FOLDS = 3
-_ALARM_MARGIN = SCORE_PER_NAT // 2
 
 
-def train(logs: Sequence[Log], method: str = "tuned") -> Model:
+def train(
+    logs: Iterable[Source],
+    method: str = "tuned",
+    features: Iterable[str] | None = None,
+    bins: int | None = None,
+    compensation: Mapping[str, float] | None = None,
+) -> Model:
     """Fit a model to the labelled rows of `logs`, which must hold all three classes.
 
     The paper's methods see the logs as the board's sensors would report them. `tuned` sees them
-    both that way and as they are, beside simulated nuisances and fires.
+    both that way and as they are, beside simulated nuisances and fires. The model gets a table
+    of `bins` entries for each of `features`. `compensation` maps NF, SF and OF to dwcnb's values,
+    which orthogonal tests choose otherwise.
     """
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; there are {', '.join(METHODS)}")
-    if method == "tuned":
-        model = _train_tuned(logs)
-    else:
-        model = quantise(fit_paper(logs, method), PAPER_FEATURES, method)
-    rows = sum(int(np.sum(log.label != UNLABELLED)) for log in logs)
-    return model.model_copy(update={"trained_on": f"{rows} labelled rows of {len(logs)} logs"})
+    if compensation is not None and method != "dwcnb":
+        raise InputError(f"only the method dwcnb has a compensation, and {method} has none")
+    tuned = method == "tuned"
+    columns = _columns(features) or (TUNED_FEATURES if tuned else PAPER_FEATURES)
+    bins = (TUNED_BINS if tuned else PAPER_BINS) if bins is None else bins
+    require_whole("bins", bins, 2)
+    if bins > (most := MAX_TUNED_BINS if tuned else MAX_BINS):
+        raise InputError(f"the method {method} takes at most {most} bins, not {bins}")
+    found = as_logs(logs)
+    try:
+        if tuned:
+            model = _with_alarm_score(fit_tuned(found, columns, bins), columns)
+        else:
+            model = quantise(fit_paper(found, method, columns, bins, compensation), columns, method)
+    except ValidationError as error:
+        raise InputError(f"these settings give no model for the MCU: {explain(error)}") from error
+    rows = sum(int(np.sum(log.label != UNLABELLED)) for log in found)
+    return model.model_copy(update={"trained_on": f"{rows} labelled rows of {len(found)} logs"})
 
 
-def fit_paper(logs: Sequence[Log], method: str) -> WeightedNaiveBayes:
+def as_logs(sources: Iterable[Source]) -> list[Log]:
+    """The readings of each log, file or name."""
+    if isinstance(sources, str | bytes) or not isinstance(sources, Iterable):
+        raise InputError(f"a list of logs is needed, not one {type(sources).__name__}")
+    return [find_readings(source) for source in sources]
+
+
+def absent_classes(logs: Sequence[Log]) -> list[str]:
+    """The classes that label no row."""
+    return [
+        name for index, name in enumerate(CLASSES) if not any(index in log.label for log in logs)
+    ]
+
+
+def fit_paper(
+    logs: Sequence[Log],
+    method: str,
+    columns: Sequence[Feature] = PAPER_FEATURES,
+    bins: int = PAPER_BINS,
+    compensation: Mapping[str, float] | None = None,
+) -> WeightedNaiveBayes:
     """The floating-point classifier that `train` quantises for one of the paper's methods."""
     logs = _labelled(logs)
-    rows = np.concatenate([features(board_view(log))[:, PAPER_FEATURES] for log in logs])
+    rows = np.concatenate([detector.features(board_view(log))[:, columns] for log in logs])
     label = np.concatenate([log.label for log in logs])
-    return WeightedNaiveBayes(method).fit(rows[label != UNLABELLED], label[label != UNLABELLED])
+    given = (
+        None if compensation is None else dict(enumerate(compensation_of(CLASSES, compensation)))
+    )
+    known = label != UNLABELLED
+    return WeightedNaiveBayes(method, bins, given).fit(rows[known], label[known])
 
 
-def fit_tuned(logs: Sequence[Log]) -> MonotoneTables:
+def fit_tuned(
+    logs: Sequence[Log], columns: Sequence[Feature] = TUNED_FEATURES, bins: int = TUNED_BINS
+) -> MonotoneTables:
     """The floating-point classifier that `train` quantises for the tuned method."""
     logs = _labelled(logs)
     labelled = training_set.labelled_examples(logs)
     onsets = [training_set.onset_examples(log) for log in logs]
+    spans, escalating, ignored = zip(*(_TUNED_TABLES[column] for column in columns), strict=True)
+    widths = np.ceil(np.divide(spans, bins))
 
-    def fit(chosen: Sequence[int], settings: _Settings) -> MonotoneTables:
+    def fit(chosen: Iterable[int], settings: _Settings) -> MonotoneTables:
         given = training_set.join(labelled[index] for index in chosen)
         given.weight[given.label == OF] *= settings.flame_cost
         rows, label, weight = training_set.join(
             [given, *(onsets[index] for index in chosen), training_set.simulated_examples()]
         )
-        widths, origins, escalating = zip(*_TUNED_BINS.values(), strict=True)
-        tables = MonotoneTables(widths, origins, escalating, penalty=settings.penalty)
-        return tables.fit(rows[:, _TUNED_FEATURES], label, weight)
+        tables = MonotoneTables(widths, ignored, escalating, bins, settings.penalty)
+        return tables.fit(rows[:, columns], label, weight)
 
-    # NIST's logs of one fire differ in a station's letter, and must stay on one side.
-    fires = [re.sub(r"_[A-Z]$", "", log.name) for log in logs]
+    fires = [log.fire for log in logs]
     errors = dict.fromkeys(_CANDIDATES, 0.0)
     if len(set(fires)) >= 2 * _INNER_FOLDS:
         sizes = np.bincount(training_set.join(labelled).label)
@@ -106,29 +168,34 @@ def fit_tuned(logs: Sequence[Log]) -> MonotoneTables:
         for known, unseen in GroupKFold(_INNER_FOLDS).split(fires, groups=fires):
             rows, label, _ = training_set.join(labelled[index] for index in unseen)
             for settings in _CANDIDATES:
-                answer = fit(known, settings).predict(rows[:, _TUNED_FEATURES])
+                answer = fit(known, settings).predict(rows[:, columns])
                 errors[settings] += costs[label[answer != label]].sum()
     return fit(range(len(logs)), min(_CANDIDATES, key=lambda settings: round(errors[settings], 9)))
 
 
-def _train_tuned(logs: Sequence[Log]) -> Model:
-    fitted = fit_tuned(logs)
-    quiet = np.concatenate(training_set.quiet_evidence())[:, _TUNED_FEATURES]
+def _with_alarm_score(fitted: MonotoneTables, columns: Sequence[Feature]) -> Model:
+    quiet = np.concatenate(training_set.quiet_evidence())[:, columns]
     loudest = round(fitted.predict_joint_log_proba(quiet)[:, 1:].max() * SCORE_PER_NAT)
-    model = quantise(fitted, _TUNED_FEATURES, "tuned")
-    return model.model_copy(update={"alarm_score": max(loudest + _ALARM_MARGIN, 1)})
+    model = quantise(fitted, columns, "tuned")
+    return model.model_copy(update={"alarm_score": max(loudest + ALARM_MARGIN, 1)})
+
+
+def _columns(names: Iterable[str] | None) -> tuple[Feature, ...]:
+    if names is None:
+        return ()
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise InputError(f"features must be a list of names, not {names!r}")
+    columns = tuple(map(feature_named, names))
+    if not columns or len(set(columns)) < len(columns):
+        raise InputError("name at least one feature, and each only once")
+    return columns
 
 
 def _labelled(logs: Sequence[Log]) -> list[Log]:
     """The logs that have labels. Refuses them if a class is missing."""
-    absent = [
-        name
-        for index, name in enumerate(CLASSES)
-        if not any((log.label == index).any() for log in logs)
-    ]
-    if absent:
+    if absent := absent_classes(logs):
         raise InputError(
-            f"no row is labelled {' or '.join(absent)}, and a model needs all of "
-            f"{', '.join(CLASSES)}. Record what is missing, or add NIST's fires with --with-nist."
+            f"no row is labelled {' or '.join(absent)}, and a new model needs all of "
+            + ", ".join(CLASSES)
         )
     return [log for log in logs if (log.label != UNLABELLED).any()]

@@ -1,50 +1,51 @@
 """The paper's form, lookup tables plus a bias, fitted to tell the classes apart."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import linalg, optimize, special
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
-Floats = NDArray[np.float64]
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.learning.estimator import (
+    Floats,
+    TableClassifier,
+    checked_examples,
+    require_positive,
+    require_whole,
+)
 
 _LOWEST_BIAS = -100.0
 _NEWTON_STEPS = 60
 _CONVERGED = 1e-9
 
 
-class MonotoneTables(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class MonotoneTables(TableClassifier):
     """Multinomial logistic regression on lookup tables that never fall.
 
-    The first class scores zero. With feature k in bin j, any other class i scores
-
-        bias_[i] + sum over k of tables_[k, j, i]
-
-    where j is `(x_k - origin_[k]) // width_[k]`, clipped to the bins. The classes are ordered from
-    mild to severe: a class's table is that of the class before plus a running sum of steps d >= 0,
-    so a higher feature never favours a milder class. Only the features that `escalating` marks
-    tell the later classes from the second; by default all do. `fit` minimises
+    The first class scores zero. The classes are ordered from mild to severe: a class's table is
+    that of the class before plus a running sum of steps d >= 0, so a higher feature never favours
+    a milder class. Only the features that `escalating` marks tell the later classes from the
+    second; by default all do. `fit` minimises
 
         weighted log loss + penalty * (sum of d^2 + smoothness * sum of (d_j - d_j-1)^2)
 
-    `widths` and `origins` give each feature's bins. Without `widths`, they span the training rows.
+    `widths` gives each feature's bins, from zero. Without it, they span the training rows.
+    A value up to `ignored` adds nothing.
     """
 
     def __init__(
         self,
         widths: ArrayLike | None = None,
-        origins: ArrayLike = 0,
+        ignored: ArrayLike = -np.inf,
         escalating: ArrayLike = True,
         n_bins: int = 16,
         penalty: float = 0.1,
         smoothness: float = 1.0,
     ) -> None:
         self.widths = widths
-        self.origins = origins
+        self.ignored = ignored
         self.escalating = escalating
         self.n_bins = n_bins
         self.penalty = penalty
@@ -52,26 +53,26 @@ class MonotoneTables(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn the tables and the bias."""
-        if self.n_bins < 2 or not self.penalty > 0 or not self.smoothness >= 0:
-            raise ValueError("n_bins must be at least 2, penalty above 0, smoothness at least 0")
-        rows, targets = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(targets)
+        require_whole("n_bins", self.n_bins, 2)
+        require_positive("penalty", self.penalty)
+        require_positive("smoothness", self.smoothness, or_zero=True)
+        rows, targets = checked_examples(self, X, y)
         weights = np.ones(len(rows)) if sample_weight is None else np.asarray(sample_weight, float)
         if weights.shape != (len(rows),) or weights.min() < 0 or not weights.any():
-            raise ValueError("sample_weight needs one weight per row, none negative, not all zero")
+            raise InputError("sample_weight needs one weight per row, none negative, not all zero")
         self.classes_, truth = np.unique(targets, return_inverse=True)
         if len(self.classes_) < 2:
-            raise ValueError("the rows hold only one class")
+            raise InputError("the rows hold only one class")
         if self.widths is None:
             span = np.ptp(rows[weights > 0], axis=0)
             self.origin_ = rows[weights > 0].min(axis=0)
             self.width_ = np.where(span > 0, span, 1) / self.n_bins
         else:
-            self.origin_ = np.broadcast_to(self.origins, rows.shape[1]).astype(np.float64)
+            self.origin_ = np.zeros(rows.shape[1])
             self.width_ = np.broadcast_to(self.widths, rows.shape[1]).astype(np.float64)
 
         # Rows in the same bins count as one, which leaves a small part of them.
-        bins = np.ascontiguousarray(self._bins(rows))
+        bins = np.ascontiguousarray(self._bins(rows), np.int16)
         keys = bins.view(f"V{bins[0].nbytes}").ravel()
         _, first, cell = np.unique(keys, return_index=True, return_inverse=True)
         mass = np.zeros((len(first), len(self.classes_)))
@@ -82,6 +83,8 @@ class MonotoneTables(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         escalating = np.broadcast_to(self.escalating, rows.shape[1]).astype(bool)
         free = np.ones((len(self.classes_) - 1, design.shape[1]), bool)
         free[1:, 1:] = escalating.repeat(self.n_bins - 1)
+        edges = self.origin_ + np.outer(np.arange(1, self.n_bins), self.width_)
+        free[:, 1:] &= (edges > np.asarray(self.ignored)).T.ravel()
 
         # One thread adds in one order, so the result does not depend on the number of cores.
         with threadpool_limits(1):
@@ -90,25 +93,6 @@ class MonotoneTables(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.bias_ = solution[0]
         self.tables_ = np.pad(steps, ((0, 0), (1, 0), (0, 0))).cumsum(axis=1)
         return self
-
-    def predict_joint_log_proba(self, X: ArrayLike) -> Floats:
-        """Each class's score for each row."""
-        check_is_fitted(self)
-        bins = self._bins(validate_data(self, X, dtype=np.float64, reset=False))
-        return np.asarray(self.tables_[np.arange(bins.shape[1]), bins].sum(axis=1) + self.bias_)
-
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        """The scores, normalised."""
-        return np.asarray(special.softmax(self.predict_joint_log_proba(X), axis=1))
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class with the highest score."""
-        winners = self.predict_joint_log_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[winners])
-
-    def _bins(self, rows: Floats) -> NDArray[np.int16]:
-        bins = np.clip((rows - self.origin_) // self.width_, 0, self.n_bins - 1)
-        return np.asarray(bins, np.int16)
 
     def _penalty_matrix(self, features: int) -> Floats:
         steps = np.eye(self.n_bins - 1)

@@ -5,8 +5,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.learning.estimator import (
+    checked_rows,
+    rows_to_answer,
+)
 from firebayes.trainer.material.fixed import BASELINE_ROWS, CORRECTIONS, POLE_MARGIN
 
 Floats = NDArray[np.float64]
@@ -23,7 +27,7 @@ def with_baselines(recording: ArrayLike) -> Floats:
 
     The mean covers only rows up to the present one, as it must on a device.
     """
-    values = np.asarray(recording, float)
+    values = checked_rows(BaseEstimator(), recording, ensure_all_finite=False)
     seen = np.minimum(np.arange(len(values)), BASELINE_ROWS - 1)
     mean = values[:BASELINE_ROWS].cumsum(axis=0)[seen] / (seen[:, None] + 1)
     return np.hstack([values, np.broadcast_to(values[:1], values.shape), mean])
@@ -47,18 +51,17 @@ class BaselineCorrection(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         if self.kind not in CORRECTIONS:
-            raise ValueError(f"kind must be one of {', '.join(CORRECTIONS)}, not {self.kind!r}")
-        rows = validate_data(self, X, dtype=float)
+            raise InputError(f"kind must be one of {', '.join(CORRECTIONS)}, not {self.kind!r}")
+        rows = checked_rows(self, X)
         if self.own_baselines and rows.shape[1] % 3:
-            raise ValueError("with own_baselines, the rows must come from with_baselines")
+            raise InputError("with own_baselines, the rows must come from with_baselines")
         readings = np.hsplit(rows, 3)[0] if self.own_baselines else rows
         self.floors_ = floors_of(readings)
         self.mean_ = readings.mean(axis=0)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        rows = validate_data(self, X, dtype=float, reset=False)
+        rows = rows_to_answer(self, X)
         parts = np.hsplit(rows, 3) if self.own_baselines else [rows, self.mean_, self.mean_]
         values, first, mean = (np.maximum(part, self.floors_) for part in parts)
         squares = (values**2).sum(axis=1, keepdims=True)

@@ -6,7 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import PCA
-from sklearn.utils.validation import check_is_fitted, validate_data
+
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.learning.estimator import (
+    checked_rows,
+    require_whole,
+    rows_to_answer,
+)
 
 Floats = NDArray[np.float64]
 
@@ -37,7 +43,12 @@ class PcaFusion(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.n_components = n_components
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        rows = validate_data(self, X, dtype=float, ensure_min_samples=2)
+        require_whole("blocks", self.blocks, 1)
+        if self.n_components is not None:
+            require_whole("n_components", self.n_components, 1)
+        rows = checked_rows(self, X, ensure_min_samples=2)
+        if rows.shape[1] % self.blocks:
+            raise InputError(f"{rows.shape[1]} columns do not make {self.blocks} equal blocks")
         span = np.ptp(rows, axis=0)
         gain = np.divide(1, span, out=np.zeros_like(span), where=span > 0)
         self.mean_ = rows.mean(axis=0)
@@ -55,6 +66,5 @@ class PcaFusion(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        rows = validate_data(self, X, dtype=float, reset=False)
+        rows = rows_to_answer(self, X)
         return np.asarray((rows - self.mean_) @ self.matrix_.T)

@@ -8,9 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.preprocessing import minmax_scale
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.learning.estimator import (
+    checked_examples,
+    require_positive,
+    require_whole,
+    rows_to_answer,
+)
 from firebayes.trainer.material.corrections import BaselineCorrection
 from firebayes.trainer.material.fixed import CORRECTIONS, MAX_CORRECTIONS
 from firebayes.trainer.material.fusion import PcaFusion
@@ -64,8 +69,13 @@ class PcaPnn(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.own_baselines = own_baselines
 
     def fit(self, X: ArrayLike, y: ArrayLike, splits: Sequence[Split] | None = None) -> Self:
-        rows, labels = validate_data(self, X, y, dtype=float, ensure_min_samples=2)
-        check_classification_targets(labels)
+        if self.n_components is not None:
+            require_whole("n_components", self.n_components, 1)
+        if self.spread is not None:
+            require_positive("spread", self.spread)
+        if not isinstance(self.corrections, list | tuple | None):
+            raise InputError(f"corrections must be a list of names, not {self.corrections!r}")
+        rows, labels = checked_examples(self, X, y, ensure_min_samples=2)
         self.classes_, indices = np.unique(labels, return_inverse=True)
         splits = splits or [_default_split(indices)]
         spreads = SPREADS if self.spread is None else (self.spread,)
@@ -106,16 +116,12 @@ class PcaPnn(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        rows = self._checked(X)
+        rows = rows_to_answer(self, X)
         return np.asarray(self.pipeline_.predict_proba(rows))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        rows = self._checked(X)
+        rows = rows_to_answer(self, X)
         return np.asarray(self.pipeline_.predict(rows))
-
-    def _checked(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=float, reset=False))
 
 
 def _default_split(labels: Indices) -> Split:

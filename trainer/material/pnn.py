@@ -9,9 +9,14 @@ from scipy.cluster.hierarchy import fcluster, ward
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.learning.estimator import (
+    checked_examples,
+    require_positive,
+    require_whole,
+    rows_to_answer,
+)
 from firebayes.trainer.material.fixed import TAIL
 
 Floats = NDArray[np.float64]
@@ -37,11 +42,12 @@ def condense(points: Floats, count: int) -> list[Indices]:
 
 def log_weights(weights: Weights, classes: Sequence[Any]) -> Floats:
     """The logarithm of each class's weight, which is 1 unless `weights` names the class."""
+    if not isinstance(weights, Mapping | None):
+        raise InputError(f"priors and costs must map classes to weights, not {weights!r}")
     for name, weight in (weights or {}).items():
         if name not in classes:
-            raise ValueError(f"there is no class {name!r}")
-        if not 0 < weight < np.inf:
-            raise ValueError(f"the weight of {name!r} must be a positive number, not {weight}")
+            raise InputError(f"there is no class {name!r}")
+        require_positive(f"the weight of {name!r}", weight)
     return np.log([(weights or {}).get(name, 1.0) for name in classes])
 
 
@@ -52,8 +58,7 @@ class _Network(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     costs: Weights
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        rows, labels = validate_data(self, X, y, dtype=float)
-        check_classification_targets(labels)
+        rows, labels = checked_examples(self, X, y)
         self.classes_, indices = np.unique(labels, return_inverse=True)
         self.log_priors_ = log_weights(self.priors, list(self.classes_))
         self.log_costs_ = log_weights(self.costs, list(self.classes_))
@@ -69,8 +74,7 @@ class _Network(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[risks.argmax(axis=1)])
 
     def _log_joint(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        rows = validate_data(self, X, dtype=float, reset=False)
+        rows = rows_to_answer(self, X)
         chunks = np.split(rows, range(_CHUNK_ROWS, len(rows), _CHUNK_ROWS))
         return np.vstack([self._log_densities(chunk) for chunk in chunks]) + self.log_priors_
 
@@ -97,8 +101,7 @@ class Pnn(_Network):
         self.costs = costs
 
     def _fit(self, classes: list[Floats]) -> None:
-        if not self.spread > 0:
-            raise ValueError(f"the spread must be positive, not {self.spread}")
+        require_positive("spread", self.spread)
         self.patterns_ = np.vstack(classes)
         self.counts_ = np.array([len(rows) for rows in classes])
 
@@ -150,6 +153,9 @@ class ShapedPnn(_Network):
         self.costs = costs
 
     def _fit(self, classes: list[Floats]) -> None:
+        require_whole("patterns", self.patterns, 1)
+        require_positive("shrinkage", self.shrinkage, or_zero=True)
+        require_positive("noise", self.noise, or_zero=True)
         scatters = [_scatter(rows) for rows in classes]
         pooled = np.mean(scatters, axis=0)
         noise = np.diag(self.noise**2 + 1e-9 * pooled.diagonal())

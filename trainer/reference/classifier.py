@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from firebayes.trainer.reference.features import clamp
 from firebayes.trainer.reference.jit import Record, compilable
-from firebayes.trainer.spec.model import MAX_BINS, MAX_TABLES, Model
+from firebayes.trainer.spec.model import MAX_BINS, MAX_TABLES, Model, require_model
 from firebayes.trainer.spec.units import CLASSES
 
 NF, SF, OF = range(len(CLASSES))
@@ -27,6 +27,7 @@ def tables_of(model: Model | None) -> Record:
     tables: Record = np.zeros(1, TABLES).view(np.recarray)[0]
     if model is None:
         return tables
+    require_model(model)
     tables.used, tables.alarm_score, tables.bias = len(model.tables), model.alarm_score, model.bias
     for index, table in enumerate(model.tables):
         values = table.column, table.origin, table.multiplier, table.shift, len(table.sf)

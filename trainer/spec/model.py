@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.base.stored import load_stored
 from firebayes.trainer.spec import rules
@@ -21,6 +23,14 @@ Method = Literal["tuned", "dwcnb", "dwnb", "nb"]
 METHODS: tuple[Method, ...] = get_args(Method)
 Int16 = Annotated[int, Field(ge=INT16_MIN, le=INT16_MAX)]
 Entries = Annotated[tuple[Int16, ...], Field(min_length=1, max_length=MAX_BINS)]
+
+
+def feature_named(name: str) -> Feature:
+    """The feature that a model file or a user calls `name`."""
+    known = {feature.name.lower(): feature for feature in Feature}
+    if not isinstance(name, str) or name not in known:
+        raise InputError(f"{str(name)[:40]!r} is not one of the features {', '.join(known)}")
+    return known[name]
 
 
 class LookupTable(BaseModel):
@@ -41,9 +51,7 @@ class LookupTable(BaseModel):
     @field_validator("feature")
     @classmethod
     def _is_known(cls, name: str) -> str:
-        known = [feature.name.lower() for feature in Feature]
-        if name not in known:
-            raise ValueError(f"{name[:40]!r} is not one of {', '.join(known)}")
+        feature_named(name)
         return name
 
     @model_validator(mode="after")
@@ -55,7 +63,7 @@ class LookupTable(BaseModel):
     @property
     def column(self) -> Feature:
         """Where the feature stands in a row of features."""
-        return Feature[self.feature.upper()]
+        return feature_named(self.feature)
 
 
 class Model(BaseModel):
@@ -93,14 +101,27 @@ class Model(BaseModel):
         return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:8]
 
 
+def require_model(model: object) -> Model:
+    """`model`, if it is one."""
+    if not isinstance(model, Model):
+        raise InputError(f"a model from load_model or train is needed, not {type(model).__name__}")
+    return model
+
+
+def _path(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"a model's file is named by a path, not by {type(path).__name__}")
+    return Path(path)
+
+
 def load_model(path: str | Path | None = None) -> Model:
     """The model in the file `path`, or the one that ships with firebayes."""
-    return load_stored(DEFAULT_MODEL if path is None else Path(path), Model)
+    return load_stored(DEFAULT_MODEL if path is None else _path(path), Model)
 
 
 def save_model(model: Model, path: str | Path) -> None:
     """Write `model` with one line per table. A failure leaves an existing file as it was."""
-    fields = model.model_dump()
+    fields = require_model(model).model_dump()
     tables = ",\n".join(f"    {json.dumps(table)}" for table in fields.pop("tables"))
     head = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in fields.items())
-    write_whole(Path(path), f'{{\n{head}  "tables": [\n{tables}\n  ]\n}}\n')
+    write_whole(_path(path), f'{{\n{head}  "tables": [\n{tables}\n  ]\n}}\n')
