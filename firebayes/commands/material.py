@@ -71,7 +71,7 @@ def train(
     options = training.Options(
         method, unknown_rate, _weights("--prior", prior), _weights("--cost", cost)
     )
-    recordings = _read(folder, channels, exposure)
+    recordings = _read(folder, _names(channels), exposure)
     model, settings, accuracy, _ = training.train(recordings, options)
     save_material_model(model, output)
     print(
@@ -109,9 +109,7 @@ def classify(
     if chosen is None:
         raise InputError("name a model with --model, or set material_model in firebayes.toml")
     table = read_columns(log, chosen.channels, column_map(column))
-    step_s, trained_s = step_of(table), chosen.step_s
-    if step_s and trained_s and max(step_s, trained_s) > _STEP_TOLERANCE * min(step_s, trained_s):
-        _tell(f"{log} has a row every {step_s:g} s, but the model learned from {trained_s:g} s")
+    _check_step(log, step_of(table), chosen.step_s)
     readings = material.to_readings(values_of(table, chosen.channels), chosen.scale)
     if on == "host":
         answers = material.run(chosen, readings)
@@ -132,6 +130,12 @@ def evaluate(
         Path | None,
         typer.Option(metavar="DIR", help="Score on these recordings, in place of folds of DIR."),
     ] = None,
+    model: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--model", metavar="MODEL", help="Score this model, and train none. Can be repeated."
+        ),
+    ] = None,
     channels: Channels = None,
     exposure: Exposure = None,
     ambient: Annotated[
@@ -149,11 +153,22 @@ def evaluate(
 ) -> None:
     """Score on whole recordings held out, and by the paper's own protocol."""
     from firebayes.trainer.material.evaluation import evaluation, show
+    from firebayes.trainer.material.model import load_material_model
     from firebayes.trainer.material.recordings import read_recordings
 
-    recordings = _read(folder, channels, exposure)
-    tested = None if test is None else read_recordings(test, recordings.channels, exposure)
-    results = evaluation.evaluate(recordings, tested, ambient, unknown_rate, repetitions)
+    if model:
+        if channels is not None:
+            raise InputError("a model has its own channels; leave out --channels")
+        models = {str(path): load_material_model(path) for path in model}
+        needed = dict.fromkeys(name for each in models.values() for name in each.channels)
+        recordings = _read(test or folder, list(needed), exposure)
+        for each in models.values():
+            _check_step(test or folder, recordings.items[0].step_s, each.step_s)
+        results = evaluation.evaluate_models(models, recordings, ambient)
+    else:
+        recordings = _read(folder, _names(channels), exposure)
+        tested = None if test is None else read_recordings(test, recordings.channels, exposure)
+        results = evaluation.evaluate(recordings, tested, ambient, unknown_rate, repetitions)
     if as_json:
         print(results.model_dump_json(indent=2))
     else:
@@ -164,11 +179,19 @@ def evaluate(
         write_report(report, results)
 
 
-def _read(folder: Path, channels: str | None, exposure: str | None) -> "Recordings":
+def _check_step(source: Path, step_s: float | None, trained_s: float | None) -> None:
+    if step_s and trained_s and max(step_s, trained_s) > _STEP_TOLERANCE * min(step_s, trained_s):
+        _tell(f"{source} has a row every {step_s:g} s, but the model learned from {trained_s:g} s")
+
+
+def _names(channels: str | None) -> list[str] | None:
+    return None if channels is None else [name.strip() for name in channels.split(",")]
+
+
+def _read(folder: Path, channels: list[str] | None, exposure: str | None) -> "Recordings":
     from firebayes.trainer.material.recordings import read_recordings
 
-    names = None if channels is None else [name.strip() for name in channels.split(",")]
-    recordings = read_recordings(folder, names, exposure)
+    recordings = read_recordings(folder, channels, exposure)
     _tell(
         f"{len(recordings.items)} recordings of {len(recordings.classes)} classes; "
         f"channels: {', '.join(recordings.channels)}"

@@ -166,6 +166,21 @@ def test_the_test_folder_is_scored_and_never_learned(cli, folder, tmp_path):
     ]
 
 
+def test_evaluate_scores_finished_models_side_by_side_and_says_the_result_first(
+    cli, model, tmp_path
+):
+    content = json.loads(model.read_text())
+    content["classes"] = [content["classes"][index] for index in (1, 2, 0)]
+    (tmp_path / "muddled.json").write_text(json.dumps(content))
+    models = "--model", "model.json", "--model", "muddled.json"
+    arguments = write(tmp_path / "new", seed=0, per_class=3), "--exposure", "status", *models
+    done = cli("material", "evaluate", *arguments, "--report", "page.html")
+    assert done.out.startswith("model.json names 9 of 9 recordings rightly")
+    assert "muddled.json names 0 of 9" in done.out
+    page = (tmp_path / "page.html").read_text()
+    assert page.index("names 9 of 9") < page.index("Written by firebayes") < page.index("<table")
+
+
 def test_a_training_recording_is_refused_as_a_test(cli, folder):
     done = cli("material", "evaluate", folder, "--test", folder)
     assert done.status == 2

@@ -111,6 +111,18 @@ def score_models(folds: Sequence[Fold], options: Options, ambient: int | None) -
     return {name: _score(pairs, classes, ambient) for name, pairs in answered.items()}
 
 
+def score_finished(
+    model: MaterialModel, recordings: Recordings, classes: Sequence[str], ambient: int | None
+) -> Score:
+    """A model that exists already. `recordings` and `classes` hold at least its own."""
+    columns = [recordings.channels.index(name) for name in model.channels]
+    items = [replace(item, values=item.values[:, columns]) for item in recordings.items]
+    renamed = np.full(UNKNOWN + 1, len(classes))
+    renamed[: len(model.classes)] = [classes.index(name) for name in model.classes]
+    answers = (renamed[named] for named in _answers(model, items))
+    return _score(list(zip(items, answers, strict=True)), classes, ambient)
+
+
 def score_novelty(folds: Sequence[Fold], options: Options) -> list[Novelty]:
     """Train without a fifth of the classes at a time, and see which rows are called unknown."""
     classes = folds[0].training.classes

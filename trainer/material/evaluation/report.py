@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from firebayes.trainer.material.evaluation import show
 from firebayes.trainer.material.evaluation.evaluation import Results
-from firebayes.trainer.material.evaluation.held_out import DEFAULT
+from firebayes.trainer.material.evaluation.protocol import Protocol
 from firebayes.trainer.material.fixed import UNKNOWN_NAME
 from firebayes.trainer.report.page import Chart, write_page
 from firebayes.trainer.report.table import Table
@@ -22,29 +22,28 @@ _LEGEND_COLUMNS = 6
 
 def write_report(path: Path, results: Results) -> None:
     """The tables of the terminal, the PCA scatter, and large confusion matrices as pictures."""
-    protocol = results.paper_protocol
-    held_out: list[Table | Chart] = [*reversed(show.held_out_tables(results))]
-    by_row: list[Table | Chart] = [*reversed(show.protocol_tables(results))]
-    if len(results.classes) > show.MAX_TABLE_CLASSES:
-        by_row.append(_confusion("Split by row, PCA-PNN", results, protocol.confusion))
-        if results.held_out:
-            counts = results.held_out[DEFAULT].confusion
-            held_out.append(_confusion("Held out, default model", results, counts))
-    scatter = Chart(
-        "The first two principal components of the best three corrections",
-        partial(_draw_scatter, results),
-        height_in=3.8 + 0.2 * len(results.classes) / _LEGEND_COLUMNS,
-    )
-    sections: dict[str, list[Table | Chart]] = {
-        "New recordings": held_out,
-        "The paper's feature selection": [scatter, *show.selection_tables(protocol)],
-        "The paper's protocol": by_row,
-    }
-    write_page(path, "Naming the material", show.introduction(results), sections)
+    large = len(results.classes) > show.MAX_TABLE_CLASSES
+    held_out: list[Table | Chart] = [*show.held_out_tables(results)]
+    if large and results.held_out:
+        name, score = results.headline
+        held_out.append(_confusion(f"Whole recordings, {name}", results, score.confusion))
+    sections = {"New recordings": held_out}
+    if protocol := results.paper_protocol:
+        scatter = Chart(
+            "The first two principal components of the best three corrections",
+            partial(_draw_scatter, results, protocol),
+            height_in=3.8 + 0.2 * len(results.classes) / _LEGEND_COLUMNS,
+        )
+        by_row: list[Table | Chart] = [*show.protocol_tables(results, protocol)]
+        if large:
+            by_row.append(_confusion("Split by row, PCA-PNN", results, protocol.confusion))
+        sections["The paper's feature selection"] = [scatter, *show.selection_tables(protocol)]
+        sections["The paper's protocol"] = by_row
+    introduction, summary = show.introduction(results), show.summary(results)
+    write_page(path, "Naming the material", introduction, sections, summary)
 
 
-def _draw_scatter(results: Results, figure: Figure) -> None:
-    protocol = results.paper_protocol
+def _draw_scatter(results: Results, protocol: Protocol, figure: Figure) -> None:
     labels = np.array(protocol.labels)
     colours = colormaps["tab10"]
     for axes, (kind, pca) in zip(figure.subplots(1, 3), protocol.pca.items(), strict=True):

@@ -16,16 +16,43 @@ _MEASURES = ("sensitivity", "specificity", "accuracy")
 
 
 def print_results(results: Results) -> None:
-    """Print to standard output, the figures that matter most at the end."""
-    print_paragraphs(introduction(results))
-    print_tables([*selection_tables(results.paper_protocol), *protocol_tables(results)])
+    """Print to standard output, the figures that matter most first."""
+    print_paragraphs(summary(results))
     print_tables(held_out_tables(results))
+    print_paragraphs(introduction(results))
+    if protocol := results.paper_protocol:
+        print_tables([*protocol_tables(results, protocol), *selection_tables(protocol)])
+
+
+def summary(results: Results) -> list[str]:
+    """The conclusion: how each model does, beside always giving the commonest answer."""
+    if not results.held_out:
+        return ["No figure to rely on: no class has two recordings. Record each class again."]
+    if results.paper_protocol is None:
+        subjects = {name: name for name in results.held_out}
+    else:
+        subjects = {DEFAULT: "On recordings that it has not seen, the default model"}
+        if CONTROL in results.held_out:
+            subjects[CONTROL] = "A control that sees only their clean air"
+    sentences = []
+    for name, subject in subjects.items():
+        score = results.held_out[name]
+        accuracy, low, high = _percents([score.accuracy, *score.interval])
+        sentences.append(
+            f"{subject} names {score.recordings_right} of {len(score.recordings)} recordings "
+            f"rightly, and {accuracy} % of the rows (95 % interval: {low} to {high})."
+        )
+    sizes = [sum(row) for row in results.headline[1].confusion]
+    (guess,) = _percents([max(sizes) / sum(sizes)])
+    return [*sentences, f"Always naming the commonest class would get {guess} % of the rows."]
 
 
 def introduction(results: Results) -> list[str]:
     """What was measured, and how to read it."""
     protocol = results.paper_protocol
-    if results.separate_test_set:
+    if protocol is None:
+        held = "Nothing was trained. A recording that a model has learned from flatters it."
+    elif results.separate_test_set:
         held = "The test recordings took no part in training or in any choice of a setting."
     elif results.folds:
         held = (
@@ -39,25 +66,29 @@ def introduction(results: Results) -> list[str]:
         if results.ambient
         else "Sensitivity and specificity average each class against the rest."
     )
-    return [
+    paragraphs = [
         f"{results.recordings} recordings of {len(results.classes)} classes, on "
-        f"{', '.join(results.channels)}. {held}",
-        f"The paper's protocol splits {protocol.rows} rows 60/10/30, {protocol.repetitions} times. "
-        "Neighbouring rows of one recording then stand on both sides, so its figures tend to be "
-        f"higher than a new recording gets. {measures} Figures are percent.",
+        f"{', '.join(results.channels)}. {held} {measures} Figures are percent."
     ]
+    if protocol:
+        paragraphs.append(
+            f"The paper's protocol splits {protocol.rows} rows 60/10/30, {protocol.repetitions} "
+            "times. Neighbouring rows of one recording then stand on both sides, so its figures "
+            "tend to be higher than a new recording gets."
+        )
+    return paragraphs
 
 
 def held_out_tables(results: Results) -> list[Table]:
     """What a new recording can expect."""
     if not results.held_out:
         return []
-    tables = [*_verdicts(results), *_novelty(results)]
-    tables += _confusion("Held out, default model", results, results.held_out[DEFAULT].confusion)
+    first, headline = results.headline
+    finished = results.paper_protocol is None
     rows = [
         [
             name,
-            "integer" if name in (DEFAULT, CONTROL, *METHODS) else "float",
+            "integer" if finished or name in (DEFAULT, CONTROL, *METHODS) else "float",
             *_measures(score),
             " to ".join(_percents(score.interval)),
             *_percents([score.unknown]),
@@ -65,15 +96,22 @@ def held_out_tables(results: Results) -> list[Table]:
         ]
         for name, score in results.held_out.items()
     ]
-    note = (
-        "Unknown counts as wrong. The interval draws whole recordings. The default is the method "
-        "that training picks. The float classifiers use the paper's fused features, and "
-        f"answer up to {PEER_ROWS} rows of each recording."
-    )
+    note = "Unknown counts as wrong. The interval draws whole recordings."
+    if not finished:
+        note += (
+            " The default is the method that training picks. The float classifiers use the "
+            f"paper's fused features, and answer up to {PEER_ROWS} rows of each recording."
+        )
     if CONTROL in results.held_out:
         note += " The control sees only clean air, so it can tell days apart but not materials."
     header = ["model", "kind", *_MEASURES, "95 % interval", UNKNOWN_NAME, "recordings right"]
-    return [*tables, Table("Whole recordings held out", header, rows, note, text_columns=2)]
+    title = "Whole recordings" if finished else "Whole recordings held out"
+    return [
+        Table(title, header, rows, note, text_columns=2),
+        *_confusion(f"{title}, {first}", results, headline.confusion),
+        *_verdicts(results),
+        *_novelty(results),
+    ]
 
 
 def selection_tables(protocol: Protocol) -> list[Table]:
@@ -118,9 +156,8 @@ def selection_tables(protocol: Protocol) -> list[Table]:
     ]
 
 
-def protocol_tables(results: Results) -> list[Table]:
+def protocol_tables(results: Results, protocol: Protocol) -> list[Table]:
     """The paper's Tables 7, 8 and 11."""
-    protocol = results.paper_protocol
     rows = [
         [
             name,
@@ -132,8 +169,8 @@ def protocol_tables(results: Results) -> list[Table]:
     ]
     header = ["classifier", *_MEASURES, "minimum", "maximum", "repetitions"]
     return [
-        *_confusion("Split by row, PCA-PNN, all repetitions", results, protocol.confusion),
         Table("Split by row: classifiers on the fused features", header, rows),
+        *_confusion("Split by row, PCA-PNN, all repetitions", results, protocol.confusion),
     ]
 
 
@@ -146,7 +183,7 @@ def _confusion(title: str, results: Results, counts: list[list[int]]) -> list[Ta
 
 
 def _verdicts(results: Results) -> list[Table]:
-    verdicts = results.held_out[DEFAULT].recordings
+    verdicts = results.headline[1].recordings
     control = results.held_out.get(CONTROL)
     rows = [
         [
