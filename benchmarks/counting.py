@@ -11,6 +11,7 @@ import numpy as np
 from elftools.elf.elffile import ELFFile
 from numpy.typing import NDArray
 
+from benchmarks.timings import cycles_per_instruction
 from firebayes.codegen.toolchain.compiler import find_compiler
 from firebayes.hil.emulator import Execute, renode
 from firebayes.trainer.base.errors import CheckFailed
@@ -18,11 +19,17 @@ from firebayes.trainer.base.errors import CheckFailed
 HARNESS = Path(__file__).parent / "c"
 CONTENDERS = HARNESS / "contenders"
 FIRMWARE = Path(__file__).parent.parent / "firmware"
+CORE = FIRMWARE / "core"
 FLAGS = ("-mcpu=cortex-m3", "-mthumb", "-std=c11", "-ffreestanding", "-nostdlib")
 _SECTIONS = ("-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections")
 _ADDRESSES = {"bench_input": 0x20400000, "bench_output": 0x20100000, "bench_counter": 0x40000000}
 _LONGEST_RUN_S = 100
 """In virtual time, which costs nothing once the harness sleeps."""
+_MIPS = 100
+"""As in harness.repl."""
+_TRACED_INSTRUCTIONS = 1_000_000
+_TRACE_HEADER_BYTES = 10
+_TRACE_ENTRY = np.dtype([("address", "<u4"), ("end", "u1")])
 
 
 @dataclass(frozen=True)
@@ -54,10 +61,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Cost:
-    """Instructions per row, as mean and worst. RAM is static data plus the deepest stack seen."""
+    """Instructions per row, as mean and worst, and the estimated mean of cycles.
+
+    RAM is static data plus the deepest stack seen.
+    """
 
     instructions: float
     worst_instructions: int
+    cycles: float
     flash_bytes: int
     ram_bytes: int
 
@@ -72,26 +83,27 @@ _IDLE = Program(
 
 def measure(programs: Sequence[Program], optimise: str = "-O2") -> dict[str, Cost]:
     """Each program's cost, less the harness's own. Fails if an answer differs from the host's."""
-    everything = [_IDLE, *programs]
-    with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(scratch, str(index)) for index in range(len(everything))]
-        sizes = [_build(*pair, optimise) for pair in zip(everything, folders, strict=True)]
-        with renode() as execute:
-            counts = [_run(execute, *pair) for pair in zip(everything, folders, strict=True)]
-    (idle_flash, idle_ram), (idle_instructions, _) = sizes[0], counts[0]
-    # The idle contender's one instruction, of two bytes, is not the harness's.
-    overhead = int(idle_instructions[0]) - 1
-    return {
-        program.name: Cost(
-            round(float(instructions.mean()) - overhead, 1),
-            int(instructions.max()) - overhead,
-            flash - idle_flash + 2,
-            ram - idle_ram + stack,
-        )
-        for program, (flash, ram), (instructions, stack) in zip(
-            programs, sizes[1:], counts[1:], strict=True
-        )
-    }
+    with tempfile.TemporaryDirectory() as scratch, renode() as execute:
+        idle = Path(scratch, "idle")
+        idle_flash, idle_ram = _build(_IDLE, idle, optimise)
+        # The idle contender's one instruction, of two bytes, is not the harness's.
+        overhead = int(_count(execute, _IDLE, idle)[0][0]) - 1
+        costs = {}
+        for index, program in enumerate(programs):
+            folder = Path(scratch, str(index))
+            flash, ram = _build(program, folder, optimise)
+            instructions, stack = _count(execute, program, folder)
+            mean = float(instructions.mean()) - overhead
+            sample = program.thinned(max(1, int(_TRACED_INSTRUCTIONS / (mean + overhead))))
+            trace = _trace(execute, sample, folder)
+            costs[program.name] = Cost(
+                round(mean, 1),
+                int(instructions.max()) - overhead,
+                round(mean * cycles_per_instruction(folder / "image.elf", trace), 1),
+                flash - idle_flash + 2,
+                ram - idle_ram + stack,
+            )
+    return costs
 
 
 def flash_bytes(program: Program, optimise: str = "-O2") -> int:
@@ -133,13 +145,10 @@ def _build(program: Program, folder: Path, optimise: str) -> tuple[int, int]:
     return sizes[".text"] + data, data + sizes.get(".bss", 0)
 
 
-def _run(execute: Execute, program: Program, folder: Path) -> tuple[NDArray[np.int32], int]:
-    """Each row's instructions, and the deepest stack."""
+def _run(execute: Execute, program: Program, folder: Path, *commands: str) -> None:
+    """Give `commands` to a paused machine that holds the program and its rows."""
     header = np.array([len(program.rows), program.rows[:1].nbytes], "<u4")
     (folder / "input").write_bytes(header.tobytes() + program.rows.tobytes())
-    output = (
-        f"monitor.Machine.SystemBus.ReadBytes({_ADDRESSES['bench_output']}, {8 + 8 * header[0]})"
-    )
     for command in (
         "mach create",
         f'machine LoadPlatformDescription "{HARNESS / "harness.repl"}"',
@@ -147,11 +156,38 @@ def _run(execute: Execute, program: Program, folder: Path) -> tuple[NDArray[np.i
         f'sysbus LoadBinary "{folder / "input"}" {_ADDRESSES["bench_input"]}',
         'emulation SetGlobalQuantum "1"',
         "emulation SetGlobalAdvanceImmediately true",
-        f'emulation RunFor "{_LONGEST_RUN_S}"',
-        f"python \"from System.IO import File; File.WriteAllBytes('{folder}/output', {output})\"",
+        *commands,
         "Clear",
     ):
         execute(command)
+
+
+def _trace(execute: Execute, program: Program, folder: Path) -> NDArray[np.uint32]:
+    """The address of each instruction that runs, up to a few times _TRACED_INSTRUCTIONS."""
+    seconds = 3 * _TRACED_INSTRUCTIONS / (_MIPS * 1e6)
+    _run(
+        execute,
+        program,
+        folder,
+        f'cpu CreateExecutionTracing "tracer" @{folder / "trace"} PC true',
+        f'emulation RunFor "{seconds}"',
+        "cpu DisableExecutionTracing",
+    )
+    entries = np.fromfile(folder / "trace", _TRACE_ENTRY, offset=_TRACE_HEADER_BYTES)
+    return entries["address"]
+
+
+def _count(execute: Execute, program: Program, folder: Path) -> tuple[NDArray[np.int32], int]:
+    """Each row's instructions, and the deepest stack."""
+    size = 8 + 8 * len(program.rows)
+    output = f"monitor.Machine.SystemBus.ReadBytes({_ADDRESSES['bench_output']}, {size})"
+    _run(
+        execute,
+        program,
+        folder,
+        f'emulation RunFor "{_LONGEST_RUN_S}"',
+        f"python \"from System.IO import File; File.WriteAllBytes('{folder}/output', {output})\"",
+    )
     words = np.fromfile(folder / "output", "<i4").reshape(-1, 2)
     (done, stack_bytes), (answers, instructions) = words[0], words[1:].T
     if not done:

@@ -10,7 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks import peers
-from benchmarks.counting import CONTENDERS, FIRMWARE, Entry, Program
+from benchmarks.counting import CONTENDERS, CORE, Entry, Program
 from benchmarks.peers import Classes, Rows
 from firebayes.codegen.emit.model_sources import model_sources
 from firebayes.trainer.evaluation import scoring
@@ -24,7 +24,9 @@ from firebayes.trainer.report.progress import run_jobs
 from firebayes.trainer.spec.model import METHODS, Model, load_model
 from firebayes.trainer.spec.units import DEFAULT_CEILING_C, TEMPERATURE
 
-_CORE = FIRMWARE / "core"
+_DETECTOR_PARTS = ("detector", "features", "classifier", "fire_alarm", "co_alarm", "hush")
+_AS_ACCURATE = 0.1
+"""A peer this many points under our accuracy still counts as equal."""
 _FOREST = "10 trees of depth 8"
 _BAYES = "GaussianNB"
 _SINGLE_TREES = {
@@ -49,8 +51,8 @@ def our_classifier(name: str, model: Model, rows: Rows) -> Program:
     """From unbinned features to class, with clamping and binning."""
     tables = classifier.tables_of(model)
     expected = [classifier.best_class(*classifier.scores(tables, row)) for row in rows]
-    files = [CONTENDERS / "classifier.c", _CORE / "fb_classifier.c"]
-    return Program(name, model_sources(model), rows, np.array(expected), files, [_CORE])
+    files = [CONTENDERS / "classifier.c", CORE / "fb_classifier.c"]
+    return Program(name, model_sources(model), rows, np.array(expected), files, [CORE])
 
 
 def our_detector(model: Model, logs: Sequence[Log]) -> Program:
@@ -61,15 +63,14 @@ def our_detector(model: Model, logs: Sequence[Log]) -> Program:
         rows.append(np.c_[log.readings(), log.ticks(), ceiling].astype(np.int16))
         answers = classify(model, log)
         expected.append(answers.fire_class | answers.alarm.astype(np.int32) << 8)
-    parts = (_CORE / f"fb_{part}.c" for part in ("detector", "features", "classifier", "alarm"))
-    files = [CONTENDERS / "detector.c", *parts]
+    files = [CONTENDERS / "detector.c", *(CORE / f"fb_{part}.c" for part in _DETECTOR_PARTS)]
     return Program(
         "firebayes_step",
         model_sources(model),
         np.vstack(rows),
         np.concatenate(expected),
         files,
-        [_CORE],
+        [CORE],
     )
 
 
@@ -84,7 +85,7 @@ def classifier_entries(dataset: Dataset) -> list[Entry]:
     jobs = [partial(_held_out, dataset, fold) for fold in dataset.folds()]
     folds = run_jobs("Scoring the contenders on held-out fires", jobs)
     counts = {name: np.sum([fold[name] for fold in folds], axis=0) for name in folds[0]}
-    right = {name: found.trace() for name, found in counts.items()}
+    accuracy = {name: scoring.accuracy(found) or 0.0 for name, found in counts.items()}
     logs = dataset.fold().training
     rows, labels = labelled_features(logs, dataset.views.values())
 
@@ -103,13 +104,10 @@ def classifier_entries(dataset: Dataset) -> list[Entry]:
         entry(peers.emlearn_bayes("emlearn_bayes", bayes, rows), _BAYES),
     ]
     # Choosing these on the held-out figures favours the peers.
-    if matching := [name for name in trees if right[name] >= right[default]]:
-        name = min(matching, key=lambda each: _nodes(trees[each]))
-        entries.append(entry(peers.emlearn_trees("emlearn_matching", trees[name], rows), name))
-    else:
-        name = max(trees, key=right.__getitem__)
-        entries.append(entry(peers.emlearn_trees("emlearn_closest", trees[name], rows), name))
-    name = max(_SINGLE_TREES, key=right.__getitem__)
+    enough = min(accuracy[default] - _AS_ACCURATE, max(accuracy[name] for name in trees))
+    name = min((name for name in trees if accuracy[name] >= enough), key=lambda n: _nodes(trees[n]))
+    entries.append(entry(peers.emlearn_trees("emlearn_matching", trees[name], rows), name))
+    name = max(_SINGLE_TREES, key=accuracy.__getitem__)
     return [*entries, entry(peers.m2cgen_model("m2cgen_tree", trees[name], rows), name)]
 
 

@@ -46,12 +46,14 @@ def costs():
 
 
 def test_a_program_of_known_length_is_counted_exactly(costs):
-    assert costs["known"] == Cost(5 + 2 * 3, 5 + 2 * 6, flash_bytes=7 * 2, ram_bytes=8)
+    # By ARM's table: push 3, ldr 2, mov 1, three subs, bne taken twice and once not, pop 3, bx 3.
+    cycles = 3 + 2 + 1 + 3 + (2 * 3 + 1) + 3 + 3
+    assert costs["known"] == Cost(5 + 2 * 3, 5 + 2 * 6, cycles, flash_bytes=7 * 2, ram_bytes=8)
 
 
-@pytest.mark.parametrize("method", ["tuned", "dwcnb"])
-def test_the_classifier_takes_at_most_90_instructions(costs, method):
-    assert costs[method].worst_instructions <= 90
+@pytest.mark.parametrize(("method", "most"), [("tuned", 39), ("dwcnb", 45)])
+def test_the_classifier_keeps_its_budget(costs, method, most):
+    assert costs[method].worst_instructions <= most
 
 
 def test_the_papers_material_shape_answers_within_20_ms(costs):
