@@ -5,13 +5,15 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from firebayes.codegen.emit.generate import code_in
 from firebayes.codegen.emit.render import render
 from firebayes.codegen.project.chips import BOARDS
-from firebayes.codegen.project.project import SETTINGS_FILE
+from firebayes.codegen.project.paths import require_usable
+from firebayes.codegen.project.project import FIRMWARE, SETTINGS_FILE
 from firebayes.codegen.project.settings import OWN_SENSORS, Settings
+from firebayes.codegen.renewal import read_record, write_missing
 from firebayes.codegen.toolchain.pio_setup import platformio_files
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.spec.model import load_model, save_model
 
 MODEL_FILE = "model.json"
@@ -24,26 +26,67 @@ def settings_text(settings: Settings) -> str:
     )
 
 
-def write_project(folder: Path, board: str) -> dict[str, bool]:
-    """Write each file that is missing. Returns all their names, with True for those written."""
+def maintained_files(root: Path) -> dict[str, str]:
+    """The files that follow firebayes's version. Settings, model, hooks and tests never do."""
+    recorded = read_record(root).files
+    ejected = any(name.startswith("firmware/") for name in recorded)
+    files = _firmware_files() if ejected and (root / "firmware").is_dir() else {}
+    only_ejected = ejected and all(name.startswith("firmware/") for name in recorded)
+    return files if only_ejected else files | _build_files()
+
+
+def write_project(folder: Path, board: str, renew: bool = False) -> dict[str, str]:
+    """Write each file that is missing, and with `renew` each stale one. Says what was done."""
     if board.lower() not in BOARDS:
         raise InputError(f"--board {board} is unknown; choose {' or '.join(BOARDS)}")
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; name a folder")
+    require_usable(folder.resolve(), "project")
+    record = read_record(folder)
+    if renew:
+        if not record.files:
+            raise InputError(f"{folder} has nothing to renew; `firebayes init` starts a project")
+        done = record.renew(folder, maintained_files(folder))
+    else:
+        done = _write_starters(folder, board) | record.add(folder, _build_files())
+    record.save(folder, maintained_files(folder))
+    return done
+
+
+def eject(root: Path) -> dict[str, str]:
+    """Copy each file of the firmware that firmware/ lacks. Says what was done."""
+    record = read_record(root)
+    done = record.add(root, _firmware_files())
+    record.save(root, maintained_files(root) | _firmware_files())
+    return done
+
+
+def _write_starters(folder: Path, board: str) -> dict[str, str]:
+    """The files that are the user's own from the start."""
     files = {
         SETTINGS_FILE: settings_text(Settings(board=board, model=Path(MODEL_FILE))),
-        **platformio_files(),
         "tests/test_alarm.py": render("project/test_alarm.py"),
+    }
+    done = {name: write_missing(folder / name, text) for name, text in files.items()}
+    done[MODEL_FILE] = "kept" if (folder / MODEL_FILE).exists() else "wrote"
+    if done[MODEL_FILE] == "wrote":
+        save_model(load_model(None), folder / MODEL_FILE)
+    return done
+
+
+def _build_files() -> dict[str, str]:
+    return {
+        **platformio_files(),
         ".github/workflows/alarm.yml": render("project/workflow.yml", source=_public_source()),
         ".gitignore": render("project/gitignore"),
     }
-    missing = {name: not (folder / name).exists() for name in (*files, MODEL_FILE)}
-    for name, text in files.items():
-        if missing[name]:
-            write_whole(folder / name, text)
-    if missing[MODEL_FILE]:
-        save_model(load_model(None), folder / MODEL_FILE)
-    return missing
+
+
+def _firmware_files() -> dict[str, str]:
+    return {
+        path.relative_to(FIRMWARE.parent).as_posix(): path.read_text("utf-8")
+        for path in code_in(FIRMWARE)
+    }
 
 
 def _public_source() -> str:

@@ -1,14 +1,18 @@
 """What this machine has and lacks. Nothing here installs or downloads."""
 
 import os
-import platform
+import shlex
 import shutil
 import subprocess
 from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 from typing import Literal, NamedTuple
 
-from firebayes.codegen.project.project import Project
+from firebayes.codegen.emit.generate import check_sources
+from firebayes.codegen.project.project import Project, find_root
+from firebayes.codegen.renewal import read_record
+from firebayes.codegen.scaffold import maintained_files
 from firebayes.codegen.toolchain import compiler
 from firebayes.codegen.toolchain.registry import use_official_platform
 from firebayes.hil import renode_tool
@@ -20,15 +24,16 @@ from firebayes.trainer.base.files import cache_dir
 class Finding(NamedTuple):
     """What is `missing` is fetched on demand or only needed for some commands; `broken` is not."""
 
-    state: Literal["ok", "missing", "broken"]
+    state: Literal["ok", "missing", "stale", "broken"]
     text: str
 
 
 def examine() -> dict[str, Finding]:
     """One finding for each thing that the commands need."""
-    official = use_official_platform()
+    official, root = use_official_platform(), find_root()
     checks: dict[str, Callable[[], Finding]] = {
         "project": _project,
+        **({"files": lambda: _files(root)} if root else {}),
         "compiler": lambda: _compiler(official),
         "PlatformIO": lambda: _platformio(official),
         "uploader": lambda: _uploader(official),
@@ -50,7 +55,23 @@ def _project() -> Finding:
     content = f"{project.settings.board}, model {project.model.hash}"
     if project.root is None:
         return Finding("missing", f"using {content}; `firebayes init DIR` starts your own")
-    return Finding("ok", f"{content}, in {project.root}")
+    check_sources(project)
+    own = ", with its own firmware/" if project.firmware.parent == project.root else ""
+    return Finding("ok", f"{content}, in {project.root}{own}")
+
+
+def _files(root: Path) -> Finding:
+    record = read_record(root)
+    if not record.files:
+        return Finding("ok", "none is from `firebayes init`")
+    origin = f"written by firebayes {record.written_by}"
+    if stale := record.stale(root, maintained_files(root)):
+        how = f"`firebayes init --renew {shlex.quote(os.path.relpath(root))}` renews them"
+        return Finding("stale", f"{', '.join(stale)}: {origin}; {how} and keeps your edits")
+    if waiting := record.unmerged(root):
+        return Finding("stale", f"merge and then delete {', '.join(waiting)}")
+    edited = ", ".join(record.edited(root))
+    return Finding("ok", f"up to date, {origin}{edited and f'; you have changed {edited}'}")
 
 
 def _compiler(official: bool) -> Finding:
@@ -82,7 +103,7 @@ def _renode() -> Finding:
     if found := renode_tool.installed_renode():
         name = _first_line([*found.command, "--version"], found.env, how)
         return Finding("ok", f"{name}, {found.command[0]}")
-    if (platform.system(), platform.machine()) == ("Linux", "x86_64"):
+    if renode_tool.can_be_fetched():
         return Finding("missing", f"`firebayes verify` gets it; or {how}")
     return Finding("missing", how)
 

@@ -1,21 +1,43 @@
 """Finding Renode, and getting it without root where it is missing."""
 
 import os
+import platform
 import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from firebayes.codegen.toolchain.install import install_once
+from firebayes.codegen.toolchain.install import cached, install_once
 from firebayes.trainer.base.errors import ToolMissing
-from firebayes.trainer.base.files import cache_dir
 
 VERSION = "1.16.1"
 HOW_TO_INSTALL = f"install Renode {VERSION} from renode.io and put `renode` on PATH"
+CHANNEL = "https://conda.anaconda.org/conda-forge/linux-64"
 
 _CACHED = f"renode-{VERSION}"
 # The package's own renode-test script holds a dead path; this is the runner behind it.
 _TEST_RUNNER = "etc/conda/test-files/renode-cli/0/test-bundle/share/renode-cli/tests/run_tests.py"
+_ESSENTIALS = (
+    "bin/renode",
+    _TEST_RUNNER,
+    "libexec/renode-cli/*.dll",
+    "lib/dotnet/dotnet",
+    "lib/dotnet/shared/Microsoft.NETCore.App/*/libcoreclr.so",
+)
+# Renode and what it needs to run, with each file's SHA-256. conda would add .NET's SDK as well.
+_PACKAGES = {
+    f"renode-cli-{VERSION}-hfc2019e_0": (
+        "c7f970aee955bce3c68e087201530128eaedbe4bc1ad84c347442f8a2ac53098"
+    ),
+    "dotnet-runtime-10.0.0-h84d6215_0": (
+        "6cd38decdc40b67427c532beeb1bebb7d43881f005ac405b07f0c0ebccb0817d"
+    ),
+    "icu-78.3-py310h44b86e0_2": "9f07834f0c546ab14d885ce0366285f61f44e326c0edd1fc63b8294e113ae432",
+    "libgcc-16.2.0-ha9f2e26_7": "e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea",
+    "libstdcxx-16.2.0-h934c35e_7": (
+        "fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745"
+    ),
+}
 # A short run gains nothing from profiled code.
 _QUICKER_DOTNET = {"DOTNET_TieredPGO": "0"}
 
@@ -34,15 +56,22 @@ def installed_renode() -> Renode | None:
         runner = shutil.which("renode-test") or Path(program).resolve().with_name("renode-test")
         # renode-test starts `python3`, which must be the one that has Robot Framework.
         return Renode([program], _environment(Path(sys.executable).parent), [str(runner)])
-    prefix = cache_dir() / _CACHED
-    return _from_conda(prefix) if prefix.is_dir() else None
+    prefix = cached(_CACHED, _ESSENTIALS)
+    return _from_conda(prefix) if prefix else None
+
+
+def can_be_fetched() -> bool:
+    """True on the one kind of machine for which conda-forge has Renode."""
+    return (platform.system(), platform.machine()) == ("Linux", "x86_64")
 
 
 def find_renode() -> Renode:
     """Renode, from conda-forge if it is not here yet."""
-    return installed_renode() or _from_conda(
-        install_once(_CACHED, f"Renode {VERSION} (310 MB)", _download)
-    )
+    if found := installed_renode():
+        return found
+    if not can_be_fetched():
+        raise ToolMissing(f"there is no Renode: {HOW_TO_INSTALL}")
+    return _from_conda(install_once(_CACHED, _ESSENTIALS, f"Renode {VERSION} (165 MB)", _download))
 
 
 def _environment(first_on_path: Path, **more: str) -> dict[str, str]:
@@ -66,23 +95,16 @@ def _from_conda(prefix: Path) -> Renode:
 
 
 def _download(draft: Path, scratch: Path) -> None:
-    import asyncio
+    import pooch
+    from conda_package_streaming.extract import extract
+    from requests import RequestException
 
-    import rattler
-
-    async def solve_and_install() -> None:
-        print("  reading conda-forge's package lists", file=sys.stderr, flush=True)
-        packages = await rattler.solve(
-            ["conda-forge"],
-            [f"renode-cli =={VERSION}"],
-            gateway=rattler.Gateway(cache_dir=scratch / "lists"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        print(f"  downloading {len(packages)} packages", file=sys.stderr, flush=True)
-        await rattler.install(packages, draft, cache_dir=scratch / "packages")
-
-    try:
-        asyncio.run(solve_and_install())
-    except Exception as error:  # rattler's errors share no narrower base
-        cause = str(error).strip().partition("\n")[0]
-        raise ToolMissing(f"cannot get Renode ({cause}): {HOW_TO_INSTALL}") from error
+    pooch.get_logger().setLevel("WARNING")
+    for name, sha256 in _PACKAGES.items():
+        print(f"  {name}", file=sys.stderr, flush=True)
+        try:
+            archive = pooch.retrieve(f"{CHANNEL}/{name}.conda", sha256, f"{name}.conda", scratch)
+        except (RequestException, ValueError) as error:
+            cause = "its checksum is wrong" if type(error) is ValueError else "the download failed"
+            raise ToolMissing(f"cannot get Renode ({name}: {cause}): {HOW_TO_INSTALL}") from error
+        extract(archive, draft)

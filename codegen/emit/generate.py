@@ -1,35 +1,77 @@
-"""Writing a project's generated C: for the firmware, or the detector alone as a library."""
+"""Writing a project's generated C, and the plan that tells PlatformIO what to compile."""
 
+import codecs
 import json
-import re
+import sys
 from pathlib import Path
 
 from firebayes.codegen.emit.board_sources import board_sources
+from firebayes.codegen.emit.library import generate_library as generate_library
 from firebayes.codegen.emit.model_sources import model_sources
+from firebayes.codegen.project.paths import require_usable
 from firebayes.codegen.project.project import FIRMWARE, Project
-from firebayes.trainer.base.files import write_files
-from firebayes.trainer.spec.model import Model
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.files import is_plain, write_files
 
-_INCLUDE = re.compile(r'^#\s*include "(.+)"', re.M)
+COMPILED = (".c", ".cc", ".cpp", ".S")
+_LINKER_SCRIPT = "firmware.ld"
+_FIRST_SCRIPTS_LINE = b'LDSCRIPT_PATH=plan["linker_script"]'
+"""By this line, the script of version 0.1.0 hands the project's whole path to the shell."""
 
 
-def firmware_folders(project: Project) -> list[Path]:
-    """The folders of hand-written C that go into the project's image."""
-    names = ["core", "drivers", "board", *(["material"] if project.material_model else [])]
-    return [FIRMWARE, *(FIRMWARE / name for name in names)]
+def code_in(folder: Path) -> list[Path]:
+    """The sources and headers in `folder` and below it, without hidden ones."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix in (*COMPILED, ".h", ".hpp", ".inc", ".ld")
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )
+
+
+def check_sources(project: Project) -> None:
+    """Refuse a firmware/ that is half a firmware, and names that a shell would act on."""
+    if project.root is None:
+        return
+    if project.has_platformio_ini:
+        require_usable(project.root, "project")
+        script = project.root / "pio" / "generate_sources.py"
+        if script.is_file() and _FIRST_SCRIPTS_LINE in script.read_bytes():
+            require_usable(project.root, "unrenewed project")
+    own = project.root / "firmware"
+    if project.firmware != own and (found := code_in(own)):
+        ours = {path.name for path in code_in(FIRMWARE)}
+        if project.has_platformio_ini and any(path.name in ours for path in found):
+            raise InputError(
+                f"{own} holds only part of the firmware, so it cannot be built: "
+                "`firebayes eject` adds the rest and keeps your files; or rename the folder"
+            )
+        print(f"Not building {own}: it is not from `firebayes eject`.", file=sys.stderr)
+    folders = [project.firmware, *project.own_code]
+    for folder in (each for each in folders if each != FIRMWARE):
+        for path in code_in(folder):
+            require_usable(path.relative_to(project.root), "source")
 
 
 def generate_firmware(project: Project, folder: Path) -> list[Path]:
     """Write the tables, constants and linker script, and build.json, which says what to compile."""
     folder = folder.resolve()
+    check_sources(project)
     files = model_sources(project.model) | board_sources(project.settings, project.material_model)
     if project.material_model:
         from firebayes.codegen.emit.material_sources import material_sources
 
         files |= material_sources(project.material_model)
-    folders = firmware_folders(project)
-    sources = [source for each in folders for source in sorted(each.glob("*.c"))]
-    sources += [folder / name for name in files if name.endswith(".c")]
+    firmware = project.firmware
+    if not is_plain(firmware) and firmware.parent != project.workspace:
+        firmware = mirror(firmware, folder / "firmware")
+    code = [
+        path
+        for path in code_in(firmware)
+        if project.material_model or not path.is_relative_to(firmware / "material")
+    ]
+    own_script = firmware / _LINKER_SCRIPT
     chip = project.settings.chip
     plan = {
         "board": {
@@ -37,32 +79,27 @@ def generate_firmware(project: Project, folder: Path) -> list[Path]:
             "flash_bytes": chip.flash_bytes,
             "ram_bytes": chip.ram_bytes,
         },
-        "sources": sources,
-        "include": [*folders, folder],
+        "sources": [p for p in (*code, *map(folder.joinpath, files)) if p.suffix in COMPILED],
+        "include": [*sorted({path.parent for path in code}), folder],
         "defines": ["FB_WITH_MATERIAL"] if project.material_model else [],
-        "linker_script": folder / "firmware.ld",
+        "linker_script": own_script if own_script in code else folder / _LINKER_SCRIPT,
     }
     files["build.json"] = json.dumps(plan, indent=2, default=str) + "\n"
     return write_files(folder, files)
 
 
-def generate_library(model: Model, folder: Path) -> list[Path]:
-    """Write the detector with the model's tables, as C99 that needs nothing else."""
-    copies = {
-        source.name: f"/* Copied by firebayes. Do not edit. */\n{source.read_text('utf-8')}"
-        for source in sorted((FIRMWARE / "core").glob("*.[ch]"))
+def mirror(source: Path | None, copy: Path) -> Path:
+    """Make `copy` hold just the code in `source`. Errors and the debugger name the originals."""
+    files = {
+        path.relative_to(source).as_posix(): _with_origin(path)
+        for path in (code_in(source) if source else [])
+        if source
     }
-    tables = model_sources(model)
-    return write_files(folder, _needed_by("fb_detector.h", copies | tables) | tables)
+    for path in set(code_in(copy)) - set(write_files(copy, files)):
+        path.unlink()
+    return copy
 
 
-def _needed_by(header: str, files: dict[str, str]) -> dict[str, str]:
-    """`header` with all that it includes, and for each header the C file of the same name."""
-    needed: dict[str, str] = {}
-    waiting = [header]
-    while waiting:
-        name = waiting.pop()
-        if name in files and name not in needed:
-            needed[name] = files[name]
-            waiting += [name.removesuffix(".h") + ".c", *_INCLUDE.findall(files[name])]
-    return needed
+def _with_origin(path: Path) -> bytes:
+    origin = f"#line 1 {json.dumps(str(path), ensure_ascii=False)}\n" * (path.suffix != ".ld")
+    return origin.encode() + path.read_bytes().removeprefix(codecs.BOM_UTF8)

@@ -1,5 +1,7 @@
 """PlatformIO runs this before each build: it has firebayes generate the tables, and adds the C.
 
+PlatformIO adds the project's src/ by itself.
+
 It imports nothing from firebayes, because an IDE runs PlatformIO in a Python of its own.
 """
 
@@ -52,13 +54,14 @@ if not env.IsCleanTarget():
         CPPPATH=plan["include"],
         CPPDEFINES=plan["defines"],
         # PlatformIO passes no plain option in build_flags on to the linker.
-        LINKFLAGS=["-nostdlib"],
+        LINKFLAGS=["-nostdlib", "-Wl,-Map=${TARGET.base}.map"],
         PIOBUILDFILES=[
-            env.Object(f"$BUILD_DIR/{path.parent.name}/{path.stem}.o", env.File(str(path)))
+            env.Object(f"$BUILD_DIR/alarm/{path.parent.name}/{path.stem}.o", env.File(str(path)))
             for path in map(Path, plan["sources"])
         ],
     )
-    env.Replace(LDSCRIPT_PATH=plan["linker_script"])
+    # SCons hands its commands to a shell, so the project's own path must stay out of them.
+    env.Replace(LDSCRIPT_PATH=os.path.relpath(plan["linker_script"], root))
     image = env.subst("$BUILD_DIR/firmware.elf")
     env.Depends(image, env.File(plan["linker_script"]))
     # Your settings may move the build folder, so `firebayes build` is told where it is.

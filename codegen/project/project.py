@@ -14,12 +14,21 @@ if TYPE_CHECKING:
 
 SETTINGS_FILE = "firebayes.toml"
 FIRMWARE = Path(__file__).resolve().parents[2] / "firmware"
+OWN_CODE = ("src", "include", "lib")
+"""PlatformIO's folders for a project's sources, headers and libraries."""
+_FIRMWARE_PARTS = ("main.c", "core", "drivers", "board")
 
 
 def find_root(folder: Path | None = None) -> Path | None:
     """The nearest folder with a firebayes.toml, from `folder` or the current one upwards."""
     start = (folder or Path.cwd()).resolve()
     return next((at for at in (start, *start.parents) if (at / SETTINGS_FILE).is_file()), None)
+
+
+def builds_other_firmware(root: Path) -> bool:
+    """True if `root` has a platformio.ini that is not the alarm's. Its src/ is then not ours."""
+    ini = root / "platformio.ini"
+    return ini.is_file() and b"[env:firebayes]" not in ini.read_bytes()
 
 
 @dataclass(frozen=True)
@@ -55,12 +64,30 @@ class Project:
         """True if the root has a platformio.ini that builds the alarm, not some other firmware."""
         if self.root is None:
             return False
-        ini = self.root / "platformio.ini"
-        return ini.is_file() and b"[env:firebayes]" in ini.read_bytes()
+        return (self.root / "platformio.ini").is_file() and not builds_other_firmware(self.root)
+
+    @property
+    def workspace(self) -> Path:
+        """Where PlatformIO runs: in the project, else in the cache, one place per installation."""
+        if self.root and self.has_platformio_ini:
+            return self.root
+        return cache_dir().resolve() / "builds" / f"{zlib.crc32(bytes(FIRMWARE)):08x}"
 
     @property
     def build_dir(self) -> Path:
-        """PlatformIO's .pio folder: in the project, else in the cache, one per installation."""
-        if self.root and self.has_platformio_ini:
-            return self.root / ".pio"
-        return cache_dir() / "builds" / f"{zlib.crc32(bytes(FIRMWARE)):08x}" / ".pio"
+        """PlatformIO's .pio folder."""
+        return self.workspace / ".pio"
+
+    @property
+    def firmware(self) -> Path:
+        """The folder of the firmware's C: the project's own after `eject`, else the shipped one."""
+        if self.root and all((self.root / "firmware" / part).exists() for part in _FIRMWARE_PARTS):
+            return self.root / "firmware"
+        return FIRMWARE
+
+    @property
+    def own_code(self) -> list[Path]:
+        """The folders from which the user's own code is built in."""
+        if self.root is None or builds_other_firmware(self.root):
+            return []
+        return [self.root / name for name in OWN_CODE]

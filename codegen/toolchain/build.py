@@ -1,12 +1,10 @@
 """Building a project with PlatformIO, measuring the image, and uploading it."""
 
-import hashlib
+import errno
 import os
 import re
-import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,36 +14,41 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from filelock import FileLock
 
-from firebayes.codegen.emit.generate import generate_firmware
-from firebayes.codegen.project.project import Project
+from firebayes.codegen.emit.generate import generate_firmware, mirror
+from firebayes.codegen.project.paths import require_usable
+from firebayes.codegen.project.project import OWN_CODE, Project
+from firebayes.codegen.toolchain.images import discard_unproven, keep
 from firebayes.codegen.toolchain.pio_setup import choose_platform, platformio_files
 from firebayes.codegen.toolchain.stack import worst_stack
 from firebayes.trainer.base.errors import CheckFailed, InputError
-from firebayes.trainer.base.files import write_files
+from firebayes.trainer.base.files import cache_dir, write_files
 
 _ENVIRONMENT = "firebayes"
 _RAM_START = 0x20000000
-_KEEP_IMAGES_S = 24 * 3600
 _OVERFLOW = re.compile(r"region .(\w+). overflowed by (\d+) bytes")
 
 
 class Image(NamedTuple):
-    """A built image, which no later build changes. `ram_bytes` includes `stack_bytes`."""
+    """A built image, which no later build changes. `ram_bytes` includes `stack_bytes`.
+
+    If `stack_unbounded` names a cause, the stack can grow past `stack_bytes`.
+    """
 
     elf: Path
     bin: Path
     flash_bytes: int
     ram_bytes: int
     stack_bytes: int
+    stack_unbounded: str = ""
 
 
 def build(project: Project) -> Image:
     """Generate, compile and measure. An image that does not fit the part is refused."""
     with _workspace(project):
-        elf = _keep(_compile(project), project.build_dir / "images")
-    stack_bytes = worst_stack(elf).size
+        elf = keep(_compile(project), project.build_dir / "images")
+    stack = worst_stack(elf)
     binary = elf.with_suffix(".bin")
-    image = Image(elf, binary, binary.stat().st_size, _static_ram(elf) + stack_bytes, stack_bytes)
+    image = Image(elf, binary, binary.stat().st_size, _static_ram(elf) + stack.size, *stack)
     if (excess := image.ram_bytes - project.settings.chip.ram_bytes) > 0:
         raise _too_large(project, "RAM", excess)
     return image
@@ -63,6 +66,9 @@ def upload(project: Project, image: Image) -> None:
 @contextmanager
 def _workspace(project: Project) -> Iterator[None]:
     """Hold the build folder against other processes, with its sources up to date."""
+    require_usable(cache_dir(), "cache")
+    require_usable(project.workspace, "project")
+    require_usable(Path(sys.prefix), "installation")
     try:
         project.build_dir.mkdir(parents=True, exist_ok=True)
         lock = FileLock(project.build_dir / "firebayes.lock").acquire()
@@ -70,21 +76,33 @@ def _workspace(project: Project) -> Iterator[None]:
         raise InputError(f"cannot write {project.build_dir}: {error.strerror}") from error
     with lock:
         if not project.has_platformio_ini:
-            write_files(project.build_dir.parent, platformio_files())
+            write_files(project.workspace, platformio_files())
+            own = {folder.name: folder for folder in project.own_code}
+            for name in OWN_CODE:
+                mirror(own.get(name), project.workspace / name)
         generate_firmware(project, project.build_dir / "generated")
         choose_platform(project.build_dir)
         yield
 
 
 def _compile(project: Project) -> Path:
+    """The linked image. The compiler's warnings go to standard error."""
+    where = project.build_dir / "generated" / "image.txt"
+    if where.is_file() and (last := where.read_text("utf-8", "replace")).endswith(".elf"):
+        discard_unproven(Path(last))
     # The official platform downloads its tools on the first run, and that should be seen.
     first_download = not any((project.build_dir / n).exists() for n in ("offline.ini", "images"))
     done = _pio_run(project, shown=True) if first_download else _pio_run(project, "--silent")
+    printed = (done.stdout or "").strip()
     if done.returncode:
-        if overflow := _OVERFLOW.search(done.stdout or ""):
+        if overflow := _OVERFLOW.search(printed):
             raise _too_large(project, overflow[1], int(overflow[2]))
-        raise CheckFailed(f"PlatformIO's build failed\n{done.stdout or ''}".strip())
-    return Path((project.build_dir / "generated" / "image.txt").read_text("utf-8"))
+        if os.strerror(errno.ENOSPC) in printed:
+            raise InputError(f"cannot build in {project.build_dir}: {os.strerror(errno.ENOSPC)}")
+        raise CheckFailed(f"PlatformIO's build failed\n{printed}".strip())
+    if printed:
+        print(printed, file=sys.stderr)
+    return Path(where.read_text("utf-8"))
 
 
 def _pio_run(
@@ -98,7 +116,7 @@ def _pio_run(
     }
     return subprocess.run(
         [sys.executable, "-m", "platformio", "run", "--environment", _ENVIRONMENT, *options],
-        cwd=project.build_dir.parent,
+        cwd=project.workspace,
         env=environment,
         stdin=subprocess.DEVNULL,
         stdout=2 if shown else subprocess.PIPE,
@@ -107,22 +125,6 @@ def _pio_run(
         errors="replace",
         check=False,
     )
-
-
-def _keep(elf: Path, images: Path) -> Path:
-    """Copy the image to a folder named by its content, where the next build cannot replace it."""
-    folder = images / hashlib.sha256(elf.read_bytes()).hexdigest()[:12]
-    if not folder.is_dir():
-        draft = images / "draft"
-        draft.mkdir(parents=True, exist_ok=True)
-        for file in (elf, elf.with_suffix(".bin")):
-            shutil.copy(file, draft)
-        draft.rename(folder)
-    folder.touch()
-    for other in images.iterdir():
-        if time.time() - other.stat().st_mtime > _KEEP_IMAGES_S:
-            shutil.rmtree(other)
-    return folder / elf.name
 
 
 def _static_ram(elf: Path) -> int:
@@ -137,5 +139,5 @@ def _static_ram(elf: Path) -> int:
 def _too_large(project: Project, memory: str, excess: int) -> CheckFailed:
     return CheckFailed(
         f"the image needs {excess} bytes more {memory} than the {project.settings.board} has; "
-        "use a smaller model or a larger board"
+        "use less of it in your own code, a smaller model or a larger board"
     )

@@ -5,14 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from firebayes.codegen.toolchain.install import install_once
+from firebayes.codegen.toolchain.install import cached, install_once
 from firebayes.codegen.toolchain.registry import (
     TOOLCHAIN,
     installed_toolchain,
     use_official_platform,
 )
 from firebayes.trainer.base.errors import ToolMissing
-from firebayes.trainer.base.files import cache_dir
 
 GCC = "arm-none-eabi-gcc"
 HOW_TO_INSTALL = (
@@ -20,6 +19,16 @@ HOW_TO_INSTALL = (
 )
 
 _CACHED = "gcc-arm-none-eabi"
+_ESSENTIALS = (
+    *(
+        f"{folder}/arm-none-eabi-{tool}"
+        for folder in ("bin", "usr/bin")
+        for tool in ("gcc", "as", "ld", "objcopy", "objdump")
+    ),
+    "usr/lib/gcc/arm-none-eabi/*/cc1",
+    "usr/lib/gcc/arm-none-eabi/*/include/stdint.h",
+    "usr/lib/gcc/arm-none-eabi/*/thumb/v7-m/nofp/libgcc.a",
+)
 # A machine without a compiler of its own lacks the last four as well.
 _DEBIAN_PACKAGES = (
     "gcc-arm-none-eabi",
@@ -37,7 +46,7 @@ LD_LIBRARY_PATH="$root/{libraries}" exec "$root/usr/bin/${{0##*/}}" "$@"
 
 def installed_compiler() -> Path | None:
     """The compiler on PATH, in PlatformIO's package, or in the cache. Nothing is downloaded."""
-    homes = (installed_toolchain(), cache_dir() / _CACHED)
+    homes = (installed_toolchain(), cached(_CACHED, _ESSENTIALS))
     for path in (None, *(home / "bin" for home in homes if home)):
         if found := shutil.which(GCC, path=path):
             return Path(found)
@@ -58,7 +67,8 @@ def find_compiler() -> Path:
             return compiler
     if not shutil.which("apt-get"):
         raise ToolMissing(f"there is no ARM compiler: {HOW_TO_INSTALL}")
-    return install_once(_CACHED, "the ARM compiler (55 MB)", _unpack_debian) / "bin" / GCC
+    home = install_once(_CACHED, _ESSENTIALS, "the ARM compiler (55 MB)", _unpack_debian)
+    return home / "bin" / GCC
 
 
 def _unpack_debian(draft: Path, scratch: Path) -> None:

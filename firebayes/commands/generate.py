@@ -12,7 +12,7 @@ def generate(
     model: ModelOption = None,
     library: Annotated[
         bool,
-        typer.Option("--library", help="Write the detector alone, as C99 for your own firmware."),
+        typer.Option("--library", help="Write the alarm as a C library for your own firmware."),
     ] = False,
     output: Annotated[
         Path | None,
@@ -25,13 +25,14 @@ def generate(
     ] = None,
 ) -> None:
     """Write the C tables for the model and the board."""
-    from firebayes.codegen.emit.generate import generate_firmware, generate_library
+    from firebayes.codegen.emit.generate import generate_firmware
+    from firebayes.codegen.emit.library import generate_library
     from firebayes.codegen.project.project import Project
 
     project = Project.find(model=model)
     folder = output or Path("build", "library" if library else "generated")
     if library:
-        files = generate_library(project.model, folder)
+        files = generate_library(project.model, folder, project.settings, project.firmware)
     else:
         files = generate_firmware(project, folder)
     print(f"{len(files)} files for model {project.model.hash} in {folder}")

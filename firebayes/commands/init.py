@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+_AFTER_EDITS = "You have edited some files. Merge each .new file into yours, and delete it."
+
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or an existing folder.")],
@@ -14,14 +16,22 @@ def init(
         str | None,
         typer.Option(metavar="NAME", help="stm32l151c8 (the default) or nucleo_l152re."),
     ] = None,
+    renew: Annotated[
+        bool,
+        typer.Option("--renew", help="Replace the files that `doctor` calls stale; keep edits."),
+    ] = False,
 ) -> None:
-    """Start a PlatformIO project of your own. No file is ever replaced."""
+    """Start a PlatformIO project of your own. No file of yours is ever replaced."""
     from firebayes.codegen.project.settings import Settings
     from firebayes.codegen.scaffold import write_project
     from firebayes.codegen.toolchain.pio_setup import choose_platform
 
-    for name, written in write_project(folder, board or Settings().board).items():
-        print(f"{'wrote' if written else 'kept '} {folder / name}")
+    done = write_project(folder, board or Settings().board, renew)
+    for name, action in done.items():
+        print(f"{action:5} {folder / name}")
+    if renew:
+        print(_AFTER_EDITS if "merge" in done.values() else "All is up to date.", file=sys.stderr)
+        return
     choose_platform(folder / ".pio")
     print(
         f"\nNext: cd {shlex.quote(str(folder))}, and match firebayes.toml to your wiring.\n"

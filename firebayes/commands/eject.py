@@ -1,0 +1,21 @@
+"""firebayes eject"""
+
+from firebayes.trainer.base.errors import InputError
+
+
+def eject() -> None:
+    """Copy the firmware to firmware/ in the project, and build from there.
+
+    No file is ever replaced. Delete the folder to go back to the shipped firmware.
+    """
+    from firebayes.codegen import scaffold
+    from firebayes.codegen.project.project import find_root
+
+    root = find_root()
+    if root is None:
+        raise InputError("there is no project here; `firebayes init DIR` starts one")
+    done = scaffold.eject(root)
+    kept = [name for name, action in done.items() if action == "kept"]
+    print(f"wrote {len(done) - len(kept)} files to {root / 'firmware'}, which builds now use")
+    if kept:
+        print(f"kept {len(kept)} that were there")
