@@ -1,15 +1,18 @@
 # Needs only make and Python 3.11 or newer. All else goes into .venv and the user's cache.
 PYTHON ?= python3
 BIN := .venv/bin
+# Marks that the product is installed, and that its test and benchmark tools are too.
+PRODUCT := .venv/product
 INSTALLED := .venv/installed
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: setup demo test tutorial lint bench bench-host constraints
 
 setup: $(INSTALLED)
 	$(BIN)/firebayes build
 
-demo: $(INSTALLED)
-	$(BIN)/firebayes demo
+demo: $(PRODUCT)
+	@$(BIN)/firebayes demo
 
 # Each worker has one core, so the numerical libraries get one thread.
 test: $(INSTALLED)
@@ -32,11 +35,19 @@ bench-host: $(INSTALLED)
 	$(BIN)/python -m benchmarks.host $(ARGS)
 
 # Debian's Python lacks ensurepip without a package that takes root; any pip can fill the venv then.
-$(INSTALLED): pyproject.toml constraints.txt
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "firebayes needs Python 3.11 or newer: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv || $(PYTHON) -m pip --python .venv install pip
-	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev,bench]'
+	@$(PYTHON) -m venv .venv >/dev/null || $(PYTHON) -m pip --python .venv install --quiet pip
+
+$(PRODUCT): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing firebayes into .venv; this takes a minute or two." >&2
+	@$(PIP_INSTALL) --editable .
 	@touch $@
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing firebayes with its test and benchmark tools into .venv; this takes a few minutes." >&2
+	@$(PIP_INSTALL) --editable '.[dev,bench]'
+	@touch $(PRODUCT) $@
 
 # Run with Python 3.11, the oldest that the pins must suit.
 constraints:

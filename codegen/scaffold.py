@@ -9,7 +9,7 @@ from firebayes.codegen.emit.generate import code_in
 from firebayes.codegen.emit.render import render
 from firebayes.codegen.project.chips import BOARDS
 from firebayes.codegen.project.paths import require_usable
-from firebayes.codegen.project.project import FIRMWARE, SETTINGS_FILE
+from firebayes.codegen.project.project import FIRMWARE, SETTINGS_FILE, builds_other_firmware
 from firebayes.codegen.project.settings import OWN_SENSORS, Settings
 from firebayes.codegen.renewal import read_record, write_missing
 from firebayes.codegen.toolchain.pio_setup import platformio_files
@@ -67,6 +67,9 @@ def _write_starters(folder: Path, board: str) -> dict[str, str]:
         SETTINGS_FILE: settings_text(Settings(board=board, model=Path(MODEL_FILE))),
         "tests/test_alarm.py": render("project/test_alarm.py"),
     }
+    # The example would collide with the user's own hooks, or break another firmware's build.
+    if not code_in(folder / "src") and not builds_other_firmware(folder):
+        files["src/hooks.c"] = render("project/hooks.c")
     done = {name: write_missing(folder / name, text) for name, text in files.items()}
     done[MODEL_FILE] = "kept" if (folder / MODEL_FILE).exists() else "wrote"
     if done[MODEL_FILE] == "wrote":

@@ -26,6 +26,7 @@ from firebayes.trainer.base.files import cache_dir, write_files
 _ENVIRONMENT = "firebayes"
 _RAM_START = 0x20000000
 _OVERFLOW = re.compile(r"region .(\w+). overflowed by (\d+) bytes")
+_DROPPED_HOOK = re.compile(r"^ \.text\.(\w*fb_hook_\w+)\s+0x0+\s+0x\w+ .*\bsrc[/\\]", re.M)
 
 
 class Image(NamedTuple):
@@ -46,6 +47,7 @@ def build(project: Project) -> Image:
     """Generate, compile and measure. An image that does not fit the part is refused."""
     with _workspace(project):
         elf = keep(_compile(project), project.build_dir / "images")
+    _require_hooks_called(elf.with_suffix(".map"))
     stack = worst_stack(elf)
     binary = elf.with_suffix(".bin")
     image = Image(elf, binary, binary.stat().st_size, _static_ram(elf) + stack.size, *stack)
@@ -125,6 +127,15 @@ def _pio_run(
         errors="replace",
         check=False,
     )
+
+
+def _require_hooks_called(linker_map: Path) -> None:
+    """A misspelt hook compiles, and the linker drops it without a word."""
+    listing = linker_map.read_text("utf-8", "replace") if linker_map.exists() else ""
+    if dropped := _DROPPED_HOOK.search(listing):
+        raise CheckFailed(
+            f"nothing calls {dropped[1]} in src/: fb_hooks.h has each hook's name and arguments"
+        )
 
 
 def _static_ram(elf: Path) -> int:

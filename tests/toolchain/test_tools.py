@@ -59,8 +59,10 @@ def test_an_interrupted_install_leaves_nothing_and_is_started_afresh(bare):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        install_once("tool", "a tool", interrupted)
-    folder = install_once("tool", "a tool", lambda draft, scratch: (draft / "whole").touch())
+        install_once("tool", ["whole"], "a tool", interrupted)
+    folder = install_once(
+        "tool", ["whole"], "a tool", lambda draft, scratch: (draft / "whole").write_text("x")
+    )
     assert list(folder.iterdir()) == [folder / "whole"]
     assert [path.name for path in folder.parent.iterdir() if path.is_dir()] == ["tool"]
 
@@ -71,11 +73,13 @@ def test_two_installs_at_once_download_once(bare):
     def fill(draft, scratch):
         downloads.append(draft)
         time.sleep(0.1)
-        (draft / "whole").touch()
+        (draft / "whole").write_text("x")
 
     with ThreadPoolExecutor() as pool:
         seen = list(
-            pool.map(lambda _: (install_once("tool", "a tool", fill) / "whole").exists(), "ab")
+            pool.map(
+                lambda _: (install_once("tool", ["whole"], "a tool", fill) / "whole").exists(), "ab"
+            )
         )
     assert (len(downloads), seen) == (1, [True, True])
 
@@ -100,12 +104,29 @@ def test_a_compiler_that_cannot_be_had_gets_one_line(bare, cli, has_apt):
     assert err.endswith(f"{compiler.HOW_TO_INSTALL}\n")
 
 
-def test_renode_comes_from_path_or_gets_one_line(bare, monkeypatch):
-    async def refuse(*_, **__):
-        raise RuntimeError("no candidates\nand a long tree of reasons")
+@pytest.mark.parametrize("damage", ["emptied", "cut"])
+def test_a_damaged_tool_is_fetched_again(bare, damage):
+    def fill(draft, scratch):
+        (draft / "whole").write_text("x")
 
-    monkeypatch.setattr("rattler.solve", refuse)
-    with pytest.raises(ToolMissing, match=r"^cannot get Renode \(no candidates\): install"):
+    file = install_once("tool", ["whole"], "a tool", fill) / "whole"
+    file.unlink() if damage == "emptied" else file.write_text("")
+    install_once("tool", ["whole"], "a tool", fill)
+    assert file.read_text() == "x"
+
+
+def test_empty_folders_are_no_compiler_and_no_renode(bare, tmp_path):
+    for name in ("gcc-arm-none-eabi", f"renode-{renode_tool.VERSION}"):
+        (tmp_path / "cache" / "firebayes" / name).mkdir(parents=True)
+    assert (compiler.installed_compiler(), renode_tool.installed_renode()) == (None, None)
+
+
+@pytest.mark.parametrize(("status", "cause"), [(404, "download failed"), (200, "checksum")])
+def test_renode_comes_from_path_or_gets_one_line(bare, mock_registry, monkeypatch, status, cause):
+    mock_registry.status = status
+    monkeypatch.setattr(renode_tool, "CHANNEL", registry.PROBE_URL)
+    monkeypatch.setattr(renode_tool, "can_be_fetched", lambda: True)
+    with pytest.raises(ToolMissing, match=rf"^cannot get Renode \(.*{cause}.*\): install"):
         renode_tool.find_renode()
     program, runner = bare("bin/renode"), bare("bin/renode-test")
     found = renode_tool.find_renode()
