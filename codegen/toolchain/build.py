@@ -22,10 +22,12 @@ from firebayes.codegen.toolchain.pio_setup import choose_platform, platformio_fi
 from firebayes.codegen.toolchain.stack import worst_stack
 from firebayes.trainer.base.errors import CheckFailed, InputError
 from firebayes.trainer.base.files import cache_dir, write_files
+from firebayes.trainer.base.problems import unknown
 
 _ENVIRONMENT = "firebayes"
 _RAM_START = 0x20000000
 _OVERFLOW = re.compile(r"region .(\w+). overflowed by (\d+) bytes")
+_HOOK = re.compile(r"(fb_hook_\w+)\(")
 _DROPPED_HOOK = re.compile(r"^ \.text\.(\w*fb_hook_\w+)\s+0x0+\s+0x\w+ .*\bsrc[/\\]", re.M)
 
 
@@ -47,7 +49,7 @@ def build(project: Project) -> Image:
     """Generate, compile and measure. An image that does not fit the part is refused."""
     with _workspace(project):
         elf = keep(_compile(project), project.build_dir / "images")
-    _require_hooks_called(elf.with_suffix(".map"))
+    _refuse_unknown_hooks(project, elf.with_suffix(".map"))
     stack = worst_stack(elf)
     binary = elf.with_suffix(".bin")
     image = Image(elf, binary, binary.stat().st_size, _static_ram(elf) + stack.size, *stack)
@@ -129,13 +131,13 @@ def _pio_run(
     )
 
 
-def _require_hooks_called(linker_map: Path) -> None:
+def _refuse_unknown_hooks(project: Project, linker_map: Path) -> None:
     """A misspelt hook compiles, and the linker drops it without a word."""
     listing = linker_map.read_text("utf-8", "replace") if linker_map.exists() else ""
-    if dropped := _DROPPED_HOOK.search(listing):
-        raise CheckFailed(
-            f"nothing calls {dropped[1]} in src/: fb_hooks.h has each hook's name and arguments"
-        )
+    for name in _DROPPED_HOOK.findall(listing):
+        hooks = _HOOK.findall((project.firmware / "core" / "fb_hooks.h").read_text("utf-8"))
+        if name not in hooks:
+            raise CheckFailed(f"nothing would call a hook in src/: {unknown(name, hooks)}")
 
 
 def _static_ram(elf: Path) -> int:
