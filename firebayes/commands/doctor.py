@@ -2,7 +2,7 @@
 
 import typer
 
-_COLOURS = {"ok": "green", "missing": "yellow", "broken": "red"}
+_COLOURS = {"ok": "green", "missing": "yellow", "stale": "yellow", "broken": "red"}
 
 
 def doctor() -> None:
