@@ -1,5 +1,6 @@
 """Clock times for a board that counts only its boots, and the seconds of each."""
 
+import time
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -43,6 +44,11 @@ class Clock:
         # Rounded up, as it is shown without its seconds.
         latest = (min(later) + timedelta(seconds=59)).astimezone() if later else None
         return When(boot, seconds, None, latest)
+
+
+def clock_command() -> str:
+    """A board that has been told the time dates its alarms, also for after a power cut."""
+    return f"clock {time.time():.0f}"
 
 
 def _place(fields: Mapping[str, str]) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from firebayes.hil.incidents.clock import Clock
+from firebayes.hil.incidents.clock import Clock, clock_command
 from firebayes.hil.incidents.events import Event, events_of
 from firebayes.hil.link import Link, LinkLost, NoReply
 from firebayes.hil.ports import find_port
@@ -114,10 +114,9 @@ class Watch(AbstractContextManager["Watch"]):
             self._asked_at = now
             self._link.write(b"\n")
             self._link.send("id")
-        # So an alarm keeps its clock time through a later power cut.
         if "boot" in self.identity and now - self._told_time_at > _CLOCK_EVERY_S:
             self._told_time_at = now
-            self._link.send(f"clock {time.time():.0f}")
+            self._link.send(clock_command())
 
     def _take_reply(self, message: Message) -> None:
         if message.kind == "id":

@@ -1,0 +1,28 @@
+"""What a board has kept, as text."""
+
+from firebayes.hil.incidents.download import Kept
+from firebayes.trainer.report.table import Table
+
+
+def headline(kept: Kept) -> str:
+    if kept.incidents is None:
+        return "This firmware has no flight recorder; `firebayes flash` gives it one."
+    if not kept.incidents:
+        return "The flight recorder holds no alarm."
+    count, last = len(kept.incidents), kept.incidents[-1]
+    which = "its only alarm" if last.number == 1 else f"{count} of its {last.number} alarms"
+    if count == last.number > 1:
+        which = f"all {count} of its alarms"
+    return f"The board has kept {which}."
+
+
+def event_table(kept: Kept) -> Table:
+    undated = any(event.when.clock is None for event in kept.events)
+    return Table(
+        "Event log",
+        ("when", "what"),
+        [(str(event.when), event.text) for event in kept.events],
+        note="The board has no clock, so a power cut or reset loses the time of what came before, "
+        "unless `monitor` or `incidents` had told it the time." * undated,
+        text_columns=2,
+    )

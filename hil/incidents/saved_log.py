@@ -1,0 +1,130 @@
+"""An incident as a log that `classify` and `train` take. docs/incidents.md has the columns."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from firebayes.hil.incidents.incident import Incident, Sample
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.spec import rules
+from firebayes.trainer.spec.device import WARMUP_TICKS
+from firebayes.trainer.spec.units import CO, INPUTS, SMOKE, TICK_S
+
+_ROOM_FOLLOWS_S = TICK_S << rules.ROOM_SHIFT
+_LEAD_IN_STEP_S = 10
+_ON_SMOKE_ITSELF = ("lasting-smoke", "dense-smoke")
+_ON_CO_ITSELF = ("co", "co-agrees")
+
+
+def save(incident: Incident, others: Sequence[Incident], folder: Path) -> tuple[Path, bool]:
+    """Returns the log's path, and False if a file there has been edited, and so was left alone."""
+    began = incident.began
+    name = f"{incident.number:05}-{incident.status.alarm}-boot{began.boot}-{began.seconds}s"
+    path = folder / f"{''.join(c for c in name if c.isalnum() or c == '-')}.csv"
+    text = log_text(incident, others)
+    try:
+        old = _without_clock(path.read_text("utf-8", "replace")) if path.exists() else []
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    new = _without_clock(text)
+    if old != new[: len(old)]:
+        return path, False
+    # An equally long file stays, as it may have clock times that a power cut has since lost.
+    if len(old) < len(new):
+        write_whole(path, text)
+    return path, True
+
+
+def _without_clock(text: str) -> list[str]:
+    return [line.rpartition(",")[0] for line in text.splitlines()]
+
+
+def log_text(incident: Incident, others: Sequence[Incident] = ()) -> str:
+    """`time_s` is the board's own. The log stops short of the `others`, as it gets one label."""
+    samples = _above_baselines(incident, _own_samples(incident, others))
+    lead_in = dict(_lead_in(incident, samples))
+    columns = [channel for channel in INPUTS if incident.status.has_co or channel is not CO]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["time_s", *(each.column for each in columns), "alarm", "state", "clock"])
+    began, lasted_s = incident.began, incident.lasted_s
+    for offset_s, sample in (lead_in | samples).items():
+        time_s = began.seconds + offset_s
+        values = (getattr(sample, channel.column) for channel in columns)
+        sounding = 0 <= offset_s < (math.inf if lasted_s is None else lasted_s)
+        warming_up = sample.smoke_pct_m is None and time_s <= (WARMUP_TICKS + 1) * TICK_S
+        clock = began.clock and began.clock + timedelta(seconds=offset_s)
+        writer.writerow(
+            [
+                time_s,
+                *(None if value is None else f"{value:z.2f}" for value in values),
+                incident.status.alarm if sounding else "none",
+                "lead-in" if offset_s in lead_in else "warmup" if warming_up else "",
+                clock and clock.isoformat(timespec="seconds"),
+            ]
+        )
+    return text.getvalue()
+
+
+def _own_samples(incident: Incident, others: Sequence[Incident]) -> dict[int, Sample]:
+    began = incident.began
+    start_s, end_s = -math.inf, math.inf
+    for other in others:
+        if other.number < incident.number and other.ended and other.ended.boot == began.boot:
+            start_s = max(start_s, other.ended.seconds - began.seconds)
+        if other.number > incident.number and other.began.boot == began.boot:
+            end_s = min(end_s, other.began.seconds - began.seconds - 1)
+    return {at_s: each for at_s, each in incident.readings.items() if start_s <= at_s <= end_s}
+
+
+def _baseline_at(incident: Incident, offset_s: int) -> Sample:
+    nearest_s = min(incident.baselines, key=lambda at_s: abs(at_s - offset_s), default=None)
+    return Sample() if nearest_s is None else incident.baselines[nearest_s]
+
+
+def _above_baselines(incident: Incident, samples: dict[int, Sample]) -> dict[int, Sample]:
+    """A replay starts with baselines of zero, so the board's are taken off the readings.
+
+    A rule that goes by the reading itself gets the reading itself.
+    """
+    _, smoke_base, co_base = _baseline_at(incident, min(samples, default=0))
+    smoke_base = 0 if incident.status.rule in _ON_SMOKE_ITSELF else smoke_base or 0
+    co_base = 0 if incident.status.rule in _ON_CO_ITSELF else co_base or 0
+    return {
+        offset_s: Sample(
+            temperature,
+            None if smoke is None else smoke - smoke_base,
+            None if co is None else co - co_base,
+        )
+        for offset_s, (temperature, smoke, co) in samples.items()
+    }
+
+
+def _lead_in(incident: Incident, samples: dict[int, Sample]) -> Iterator[tuple[int, Sample]]:
+    """Rows that lead evenly from clean air to the first sample, if that was already warm or smoky.
+
+    Without them a replay would take the warmth for the room's own, and the smoke for a sudden puff.
+    """
+    if not samples:
+        return
+    first_s, (temperature, smoke, co) = next(iter(samples.items()))
+    room = _baseline_at(incident, first_s).temperature_c
+    rise = 0 if temperature is None or room is None else temperature - room
+    if abs(rise) < 1 and (smoke or 0) * SMOKE.scale < rules.SOME_SMOKE:
+        return
+    # A ramp as long as the room's time constant leaves the room behind by this share of it.
+    climb = rise / (1 - math.exp(-1))
+    for before_s in reversed(range(_LEAD_IN_STEP_S, _ROOM_FOLLOWS_S, _LEAD_IN_STEP_S)):
+        to_go = before_s / _ROOM_FOLLOWS_S
+        yield (
+            first_s - before_s,
+            Sample(
+                None if temperature is None else temperature - climb * to_go,
+                (smoke or 0) * (1 - to_go),
+                (co or 0) * (1 - to_go),
+            ),
+        )
