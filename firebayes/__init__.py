@@ -11,10 +11,17 @@ if TYPE_CHECKING:
     from firebayes.codegen.toolchain.build import build as build
     from firebayes.trainer.base.errors import FirebayesError as FirebayesError
     from firebayes.trainer.base.errors import InputError as InputError
+    from firebayes.trainer.datasets.nist import nist_logs as nist_logs
     from firebayes.trainer.datasets.scenarios import simulate as simulate
+    from firebayes.trainer.datasets.sources import find_log as find_log
+    from firebayes.trainer.datasets.views import board_view as board_view
+    from firebayes.trainer.evaluation.classification import FEATURES as FEATURES
+    from firebayes.trainer.evaluation.classification import classify as classify
+    from firebayes.trainer.evaluation.classification import features as features
     from firebayes.trainer.learning.bayes import WeightedNaiveBayes as WeightedNaiveBayes
     from firebayes.trainer.learning.training import train as train
     from firebayes.trainer.logs.log import Log as Log
+    from firebayes.trainer.logs.log import RawLog as RawLog
     from firebayes.trainer.logs.logfile import read_log as read_log
     from firebayes.trainer.logs.logfile import write_log as write_log
     from firebayes.trainer.material.corrections import BaselineCorrection as BaselineCorrection
@@ -24,7 +31,6 @@ if TYPE_CHECKING:
     from firebayes.trainer.material.pnn import Pnn as Pnn
     from firebayes.trainer.material.pnn import ShapedPnn as ShapedPnn
     from firebayes.trainer.reference.detector import Detector as Detector
-    from firebayes.trainer.reference.detector import classify as classify
     from firebayes.trainer.spec.model import Model as Model
     from firebayes.trainer.spec.model import load_model as load_model
     from firebayes.trainer.spec.model import save_model as save_model
@@ -37,6 +43,7 @@ _HOMES = {
     "BaselineCorrection": "firebayes.trainer.material.corrections",
     "CLASSES": "firebayes.trainer.spec.units",
     "Detector": "firebayes.trainer.reference.detector",
+    "FEATURES": "firebayes.trainer.evaluation.classification",
     "FirebayesError": "firebayes.trainer.base.errors",
     "InputError": "firebayes.trainer.base.errors",
     "Log": "firebayes.trainer.logs.log",
@@ -45,11 +52,16 @@ _HOMES = {
     "PcaPnn": "firebayes.trainer.material.paper",
     "Pnn": "firebayes.trainer.material.pnn",
     "Project": "firebayes.codegen.project.project",
+    "RawLog": "firebayes.trainer.logs.log",
     "ShapedPnn": "firebayes.trainer.material.pnn",
     "WeightedNaiveBayes": "firebayes.trainer.learning.bayes",
+    "board_view": "firebayes.trainer.datasets.views",
     "build": "firebayes.codegen.toolchain.build",
-    "classify": "firebayes.trainer.reference.detector",
+    "classify": "firebayes.trainer.evaluation.classification",
+    "features": "firebayes.trainer.evaluation.classification",
+    "find_log": "firebayes.trainer.datasets.sources",
     "load_model": "firebayes.trainer.spec.model",
+    "nist_logs": "firebayes.trainer.datasets.nist",
     "read_log": "firebayes.trainer.logs.logfile",
     "save_model": "firebayes.trainer.spec.model",
     "simulate": "firebayes.trainer.datasets.scenarios",

@@ -1,17 +1,31 @@
 """firebayes classify"""
 
+import shutil
 import sys
-from pathlib import Path
-from typing import Annotated
+import tempfile
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from firebayes.commands.options import ColumnOption, ModelOption, column_map
+from firebayes.commands.options import ColumnOption, ModelOption, RawOption, column_map
+from firebayes.trainer.base.errors import FirebayesError, InputError
+
+if TYPE_CHECKING:
+    from firebayes.codegen.project.project import Project
+    from firebayes.trainer.logs.log import AnyLog
+
+_HELD_IN_MEMORY_BYTES = 64 << 20
 
 
 def classify(
     log: Annotated[
-        Path, typer.Argument(metavar="LOG", help="A CSV log, or a capture of the board's output.")
+        str,
+        typer.Argument(
+            metavar="LOG",
+            help="A CSV log of readings or resistances, a capture of the board's output, "
+            "a simulated scenario such as flaming, or a NIST log such as SDC41_B.",
+        ),
     ],
     model: ModelOption = None,
     on: Annotated[
@@ -19,31 +33,56 @@ def classify(
         typer.Option("--on", metavar="host|renode|PORT", help="What computes the answers."),
     ] = "host",
     column: ColumnOption = None,
+    raw: RawOption = False,
+    why: Annotated[
+        bool, typer.Option("--why", help="Add a column that says why each alarm sounded.")
+    ] = False,
 ) -> None:
     """Print the class and the alarm for each row of a log, as CSV."""
-    import pandas as pd
+    if why and on != "host":
+        raise InputError("--why goes with --on host alone")
 
     from firebayes.codegen.project.project import Project
-    from firebayes.trainer.logs.csv_output import write_csv
-    from firebayes.trainer.logs.logfile import read_log
-    from firebayes.trainer.spec.units import ALARMS, CLASSES
+    from firebayes.trainer.datasets.sources import find_log, find_pieces
+    from firebayes.trainer.evaluation.answers_csv import HEADER, answer_lines
 
     project = Project.find(model=model)
-    rows = read_log(log, column_map(column))
+    source = log, column_map(column), project.settings, raw
     if on == "host":
-        from firebayes.trainer.reference import detector
-
-        answers = detector.classify(project.model, rows, project.settings.dht11.ceiling_c)
+        _print_all_or_nothing(_on_host(project, find_pieces(*source), why))
     else:
         from firebayes.hil.target import connect
 
+        rows = find_log(*source)
         with connect(project, on) as target:
             answers = target.classify(rows)
-    table = {
-        "time_s": rows.time_s,
-        "class": pd.Categorical.from_codes(answers.fire_class, pd.Index(CLASSES)),
-        "alarm": pd.Categorical.from_codes(answers.alarm, pd.Index(ALARMS)),
-        "score_sf": answers.scores[:, 0],
-        "score_of": answers.scores[:, 1],
-    }
-    write_csv(pd.DataFrame(table), sys.stdout)
+        print(HEADER, *answer_lines(rows.time_s, answers), sep="\n")
+
+
+def _on_host(project: "Project", pieces: "Iterable[AnyLog]", why: bool) -> Iterator[list[str]]:
+    from firebayes.trainer.evaluation.answers_csv import HEADER, Reasons, answer_lines
+    from firebayes.trainer.evaluation.classification import Classifier
+
+    classifier, reasons = Classifier(project.model, project.settings), Reasons()
+    yield [HEADER + ",reason" * why]
+    for piece in pieces:
+        classified = classifier.feed(piece)
+        lines = answer_lines(piece.time_s, classified.answers)
+        yield list(map("{},{}".format, lines, reasons.cells(classified))) if why else lines
+
+
+def _print_all_or_nothing(batches: Iterable[list[str]]) -> None:
+    """A file may go wrong in its last line, and half a result would pass for a quiet log."""
+    with tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY_BYTES, "w+", encoding="utf-8") as held:
+        for lines in batches:
+            try:
+                held.write("\n".join(lines) + "\n")
+                held.flush()
+            except OSError as error:
+                folder = tempfile.gettempdir()
+                raise FirebayesError(
+                    f"cannot hold the result in {folder}: {error.strerror}; "
+                    "set TMPDIR to a folder with more room"
+                ) from error
+        held.seek(0)
+        shutil.copyfileobj(held, sys.stdout)

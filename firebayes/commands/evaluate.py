@@ -1,20 +1,27 @@
 """`firebayes evaluate`."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from firebayes.commands.options import ColumnOption, column_map
-from firebayes.trainer.base.errors import InputError
+from firebayes.commands.options import ColumnOption, RawOption, column_map
+from firebayes.trainer.base.errors import InputError, ToolMissing
+
+if TYPE_CHECKING:
+    from firebayes.trainer.spec.model import Model
+
+_MAX_MODELS = 8
 
 
 def evaluate(
     logs: Annotated[
-        list[Path] | None,
+        list[str] | None,
         typer.Argument(
-            metavar="[LOG]...", help="Labelled logs, one recording each. Default: NIST."
+            metavar="[LOG]...",
+            help="Labelled logs, scenarios or NIST logs by name. Default: all of NIST's.",
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
@@ -29,41 +36,79 @@ def evaluate(
         bool, typer.Option("--with-nist", help="Train every fold on NIST's fires too.")
     ] = False,
     model: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            "--model", metavar="MODEL", help="Score this model file, or 'shipped'; train nothing."
+            "--model",
+            metavar="MODEL",
+            help="Score this model file, or 'shipped', and train nothing. Can be repeated.",
         ),
     ] = None,
+    label: Annotated[
+        str | None,
+        typer.Option(metavar="NF|SF|OF", help="The label for every row of a log that has none."),
+    ] = None,
     column: ColumnOption = None,
+    raw: RawOption = False,
 ) -> None:
-    """Measure accuracy, time to alarm and nuisance alarms, with each fire held out in turn."""
+    """Say how many fires a model misses, how often it is wrong, and how early it sounds."""
     if report and (report.suffix.lower() not in (".html", ".htm") or report.is_dir()):
         raise InputError(f"--report {report}: name a file that ends in .html")
     if model and with_nist:
         raise InputError("--model trains nothing, so it cannot go with --with-nist")
+    if len(model or ()) > _MAX_MODELS:
+        raise InputError(f"at most {_MAX_MODELS} models can stand side by side")
 
-    from firebayes.trainer.evaluation import dataset, study, tables
-    from firebayes.trainer.report.table import print_paragraphs, print_tables
-    from firebayes.trainer.spec.model import load_model
+    from firebayes.codegen.project.project import Project
+    from firebayes.trainer.evaluation import dataset, results, study, tables, verdict
+    from firebayes.trainer.report.table import print_lines, print_paragraphs, print_tables
+    from firebayes.trainer.spec.model import DEFAULT_MODEL
 
-    data = (
-        dataset.own_dataset(logs, column_map(column), with_nist) if logs else dataset.nist_dataset()
-    )
+    models = _models(model or [])
+    project = Project.find(model=DEFAULT_MODEL if models else None)
+    settings = project.settings
+    try:
+        if logs:
+            data = dataset.own_dataset(logs, column_map(column), with_nist, settings, raw, label)
+        else:
+            data = dataset.nist_dataset(settings)
+    except ToolMissing as error:
+        raise ToolMissing(
+            f"{error}. Without them, `firebayes evaluate --model shipped smoldering flaming` "
+            "scores a model on simulated fires, and your own logs can take their place"
+        ) from error
     effort = study.QUICK if quick else study.FULL
-    if model:
-        result = study.evaluate_model(
-            data, load_model(None if model == "shipped" else model), effort
-        )
+    if models:
+        evaluation = study.evaluate_models(data, models, effort)
     else:
-        result = study.evaluate(data, effort)
+        own = {"project's": project.model} if settings.model else {}
+        evaluation = study.evaluate(data, effort, own)
 
+    found = evaluation.results
     if as_json:
-        print(json.dumps(result.figures, indent=2, allow_nan=False))
+        document = {"verdict": verdict.verdict(found), **results.as_json(found)}
+        print(json.dumps(document, indent=2, allow_nan=False))
     else:
-        print_paragraphs(tables.introduction(result.figures))
-        print_tables(table for part in tables.sections(result.figures).values() for table in part)
+        print_lines(verdict.verdict(found))
+        print_tables([verdict.side_by_side(found)])
+        print_paragraphs(tables.introduction(found))
+        print_tables(table for part in tables.sections(found).values() for table in part)
     if report:
         from firebayes.trainer.evaluation.report import write_report
 
         typer.echo(f"Writing {report}", err=True)
-        write_report(result, report)
+        write_report(evaluation, report)
+
+
+def _models(names: Sequence[str]) -> "dict[str, Model]":
+    """By the name given. A file called `threshold` becomes `./threshold`, to stay apart."""
+    from firebayes.trainer.evaluation.dataset import printable
+    from firebayes.trainer.evaluation.results import SHIPPED
+    from firebayes.trainer.spec.model import load_model
+
+    models = {}
+    for name in names:
+        if name == SHIPPED:
+            models[name] = load_model()
+        else:
+            models[printable(name if {".", "/"} & set(name) else f"./{name}")] = load_model(name)
+    return models

@@ -1,9 +1,12 @@
+import csv
 import subprocess
+from itertools import groupby
 
 import pytest
 from fake_board import FIREBAYES
 
 from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.logs import delimited
 from firebayes.trainer.logs.logfile import write_log
 from firebayes.trainer.reference.detector import classify
 from firebayes.trainer.spec.model import load_model
@@ -36,6 +39,38 @@ def test_times_come_back_as_they_were_written(cli, tmp_path):
     (tmp_path / "a.csv").write_text(HEADER.replace("co_ppm", "gas") + rows)
     lines = cli("classify", "a.csv", "--column", "co_ppm=gas").out.splitlines()
     assert [line.partition(",")[0] for line in lines[1:]] == times
+
+
+def test_each_alarm_gets_one_reason_across_pieces(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_ROWS_AT_ONCE", 7)
+    rows = "".join(f"{t},{21 if t < 600 else 55},0,{400 * (t > 10)}\n" for t in range(0, 700, 2))
+    (tmp_path / "a.csv").write_text(HEADER + rows)
+    table = list(csv.DictReader(cli("classify", "a.csv", "--why").out.splitlines()))
+    co, fire = (row for row in table if row["reason"])
+    assert (len(table), co["alarm"], fire["alarm"]) == (350, "co", "fire")
+    assert table[table.index(co) - 1]["alarm"] == "none"
+    assert "400 ppm" in co["reason"]
+    assert "55 C" in fire["reason"]
+    assert "`" not in co["reason"] + fire["reason"]
+
+
+def test_a_file_that_goes_wrong_late_prints_nothing(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_ROWS_AT_ONCE", 7)
+    rows = "".join(f"{time},21,0,0\n" for time in range(100))
+    (tmp_path / "a.csv").write_text(f"{HEADER}{rows}100,hot,0,0\n")
+    status, out, err = cli("classify", "a.csv")
+    assert (status, out, "line 102" in err) == (2, "", True)
+
+
+def test_a_log_without_co_is_no_fault(cli, tmp_path):
+    rows = "".join(f"{time},21,{6 * (time > 1000)}\n" for time in range(0, 1200, 2))
+    (tmp_path / "a.csv").write_text("time_s,temperature_c,smoke_pct_m\n" + rows)
+    table = csv.DictReader(cli("classify", "a.csv").out.splitlines())
+    assert [alarm for alarm, _ in groupby(row["alarm"] for row in table)] == ["none", "fire"]
+
+
+def test_a_nist_log_is_taken_by_name(cli, nist):
+    assert ",fire," in cli("classify", "sdc41_b").out
 
 
 def test_the_projects_ceiling_counts(cli, tmp_path):

@@ -2,6 +2,7 @@ import base64
 import json
 import re
 from dataclasses import replace
+from importlib import metadata
 from itertools import chain
 from xml.etree import ElementTree
 
@@ -12,14 +13,16 @@ import pytest
 from firebayes.trainer.datasets.scenarios import simulate
 from firebayes.trainer.evaluation import by_row, held_out, study, tables
 from firebayes.trainer.evaluation.dataset import nist_dataset, own_dataset
+from firebayes.trainer.logs.log import Log
 from firebayes.trainer.logs.logfile import write_log
-from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.model import load_model, save_model
 
 ODD_NAME = "<script>$\\frac$[red]&火\x07"
 
 
 @pytest.fixture(autouse=True)
-def small_and_in_this_process(monkeypatch):
+def small_and_in_this_process(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(study, "QUICK", study.Effort(folds=2, draws=1, runs=1))
     with joblib.parallel_config("sequential"):
         yield
@@ -62,12 +65,62 @@ def test_a_finished_model_is_scored_on_a_single_log(cli, write):
     assert re.search(re.escape(ODD_NAME[:-1]) + r"\\x07 +NF\+OF +\d+\.\d\d +no +\d+", out)
 
 
+def test_models_stand_side_by_side_under_a_verdict(cli, write, tmp_path):
+    shipped = load_model()
+    save_model(shipped.model_copy(update={"alarm_score": 32767}), "deaf.json")
+    save_model(shipped.model_copy(update={"alarm_score": 1, "bias": (9000, 0)}), "jumpy.json")
+    time_s = np.arange(0, 900, 2)
+    haze = Log("haze", time_s, 20 + 0 * time_s, 3.0 * (time_s > 300), label=1 * (time_s > 300))
+    write_log(haze, "haze.csv")
+    arguments = "haze.csv", "cigarette", "--model", "deaf.json", "--model", "jumpy.json", "--quick"
+    status, out, _ = cli("evaluate", *arguments, "--report", "r.html")
+    opening = " ".join(out.partition("\n\n")[0].split())
+    assert status == 0
+    assert re.match(r"Model deaf.json \(\w+\) missed 1 of 1 fires \(haze\)", opening)
+    assert re.search(r"Against model jumpy.json: 1 more missed.* \d+ fewer on nuisances", opening)
+    assert "Against the shipped model: 1 more missed." in opening
+    assert "Against plain thresholds: 1 more missed." in opening
+    assert re.findall(r"^(\S+) +(\d) +\d +\d+ +\S+ +\S+ *$", out, re.M)[:4] == [
+        *(("deaf.json", "1"), ("jumpy.json", "0"), ("shipped", "0"), ("threshold", "0"))
+    ]
+    page = (tmp_path / "r.html").read_text("utf-8")
+    places = [page.find(text) for text in ("missed 1 of 1", "firebayes evaluate haze.csv", "<h2")]
+    assert 0 < places[0] < places[1] < places[2]
+    assert f"firebayes {metadata.version('firebayes')}" in page
+
+
+def test_the_projects_settings_count(cli, tmp_path):
+    time_s = np.arange(0, 900, 2)
+    quiet, fire = 0 * time_s, 1 * (time_s > 100)
+    write_log(Log("hot", time_s, quiet + 45, quiet, quiet, quiet), "hot.csv")
+    write_log(Log("co", time_s, quiet + 20, quiet, 400 * fire, fire), "co.csv")
+
+    def wrong():
+        out = cli("evaluate", "hot.csv", "co.csv", "--model", "shipped", "--quick", "--json").out
+        found = json.loads(out)["contenders"]["tuned"]["recorded"]
+        return found["missed"], found["false_alarms"]
+
+    assert wrong() == ([], [])
+    (tmp_path / "firebayes.toml").write_text("[dht11]\nceiling_c = 45\n[mq7]\nheater = 'fixed'")
+    assert wrong() == (["co"], ["hot"])
+
+
+def test_without_nists_data_the_advice_works(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("FIREBAYES_NIST", str(tmp_path))
+    status, _, err = cli("evaluate")
+    assert (status, err.count("\n")) == (1, 1)
+    assert "https://raw.githubusercontent.com/firemodels/exp/" in err
+    advised = cli(*re.search("`firebayes (.*?)`", err)[1].split(), "--quick")
+    assert (advised.status, "missed 0 of 2 fires" in advised.out) == (0, True)
+    assert "--with-nist" not in cli("evaluate", write("smoldering")).err
+
+
 def test_the_nist_tables_hold_every_fire_and_sensor(nist):
-    found = study.evaluate_model(nist_dataset(), load_model(), study.QUICK).figures
-    assert np.sum(found["contenders"]["tuned"]["board"]["confusion"]) == 13632
-    _, fuels, _, fires, _, _, _, dead = chain(*tables.sections(found).values())
+    found = study.evaluate_models(nist_dataset(), {"shipped": load_model()}, study.QUICK).results
+    assert np.sum(found.contenders["tuned"]["board"].classes.confusion) == 13632
+    _, fires, _, fuels, *_, dead = chain(*tables.sections(found).values())
     assert (len(fuels.rows), len(fires.rows), len(dead.rows)) == (5 * 2, 19, 4 * 2)
-    assert found["dead_sensor"]["smoke"]["board"]["alarmed"] < 60
+    assert found.dead_sensor["smoke"]["board"].alarms.alarmed < 60
 
 
 @pytest.mark.parametrize("at_most", [4, 20])
@@ -78,7 +131,9 @@ def test_no_fire_stands_on_both_sides_of_a_fold(nist, at_most):
         each.log.name for each in nist
     ]
     for fold in folds:
-        assert not {log.name[:5] for log in fold.training} & {each.fire for each in fold.held_out}
+        assert not {log.name[:5] for log in fold.training} & {
+            each.log.fire for each in fold.held_out
+        }
         assert len(fold.training) + len(fold.held_out) == 68
 
 
@@ -97,9 +152,9 @@ def test_a_log_that_alone_has_a_class_is_named_and_not_scored(write, monkeypatch
             module, "train", lambda _, m: load_model().model_copy(update={"method": m})
         )
     data = own_dataset([write("flaming"), write("smoldering"), write("smoldering", 1)])
-    found = study.evaluate(data, replace(study.QUICK, folds=3)).figures
-    assert list(found["logs"]) == ["smoldering0", "smoldering1"]
-    assert re.search("flaming0 cannot be held out: no other log has OF", found["notes"][0])
+    found = study.evaluate(data, replace(study.QUICK, folds=3)).results
+    assert list(found.logs) == ["smoldering0", "smoldering1"]
+    assert re.search("flaming0 cannot be held out: no other log has OF", found.notes[0])
 
 
 @pytest.mark.parametrize(
@@ -120,6 +175,8 @@ def test_a_log_without_labels_is_refused(cli, write):
     status, _, err = cli("evaluate", write("clean", label=simulate("clean", 0, 10).label - 1))
     assert status == 2
     assert "clean0.csv has no labelled row" in err
+    out = cli("evaluate", "clean0.csv", "--label", "nf", "--model", "shipped", "--quick").out
+    assert "false alarm in 0 of 1 logs" in " ".join(out.split())
 
 
 def test_the_report_never_replaces_a_log(cli, write):

@@ -15,7 +15,7 @@ from firebayes.trainer.spec.units import CLASSES
 
 def test_the_benchmark_has_its_published_size(nist):
     labels = np.concatenate([recording.log.label for recording in nist])
-    assert (len(nist), len({recording.fire for recording in nist})) == (68, 19)
+    assert (len(nist), len({recording.log.fire for recording in nist})) == (68, 19)
     assert np.bincount(labels[labels >= 0]).tolist() == [9248, 4042, 342]
 
 

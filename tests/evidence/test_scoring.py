@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -19,13 +21,13 @@ def test_the_measures_are_scikit_learns():
     assert scoring.balanced_accuracy(counts) == pytest.approx(100 * balanced)
     fire = metrics.precision_recall_fscore_support(label > 0, answer > 0, average="binary")
     found = scoring.precision_recall_f(counts, [1, 2])
-    assert [*found.values()] == pytest.approx([100 * value for value in fire[:3]])
+    assert astuple(found) == pytest.approx([100 * value for value in fire[:3]])
 
 
 def test_a_class_without_rows_is_left_out():
     counts = scoring.confusion(np.array([0, 0, 1]), np.array([0, 1, 1]))
     assert scoring.balanced_accuracy(counts) == 75
-    assert set(scoring.precision_recall_f(counts, [2]).values()) == {None}
+    assert set(astuple(scoring.precision_recall_f(counts, [2]))) == {None}
 
 
 @pytest.mark.parametrize(
@@ -48,13 +50,13 @@ def test_an_alarm_before_the_last_clean_row_is_false_and_earns_no_lead(labels, a
 
 def test_a_silent_log_is_missed_only_if_the_photoelectric_alarm_tripped():
     recordings = [
-        Recording(simulate("flaming", seed), "fire", "flaming", photo_s=photo_s)
+        Recording(simulate("flaming", seed), "flaming", photo_s=photo_s)
         for seed, photo_s in enumerate([100, 100, None])
     ]
     outcomes = [scoring.Outcome(alarm_s, False) for alarm_s in (70, None, None)]
     found = scoring.alarm_figures(recordings, outcomes)
-    assert found["missed"] == ["flaming-1"]
-    assert found["lead_on_photoelectric_s"]["flaming"]["mean"] == 30
+    assert found.missed == ["flaming-1"]
+    assert found.lead_on_photoelectric_s["flaming"].mean == 30
 
 
 def test_a_co_glitch_reaches_the_board_at_exactly_one_heater_phase():
@@ -67,8 +69,8 @@ def test_a_co_glitch_reaches_the_board_at_exactly_one_heater_phase():
 def test_the_threshold_alarm_has_its_reference_figures(nist, view, mean_lead_s):
     outcomes = [scoring.outcome(each.log, threshold_alarm(view(each.log))) for each in nist]
     found = scoring.alarm_figures(nist, outcomes)
-    leads = found["lead_on_photoelectric_s"]
-    assert (found["missed"], found["false_alarms"]) == ([], ["SDC01_D"])
-    assert [lead["median"] for lead in leads.values()] == [180, 20, 90]
-    assert leads["smoldering"]["mean"] == pytest.approx(mean_lead_s, abs=10)
-    assert found["lead_on_ionization_s"]["flaming"]["median"] == -10
+    leads = found.lead_on_photoelectric_s
+    assert (found.missed, found.false_alarms) == ([], ["SDC01_D"])
+    assert [lead.median for lead in leads.values()] == [180, 20, 90]
+    assert leads["smoldering"].mean == pytest.approx(mean_lead_s, abs=10)
+    assert found.lead_on_ionization_s["flaming"].median == -10

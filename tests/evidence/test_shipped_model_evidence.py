@@ -22,10 +22,10 @@ def test_it_alarms_early_on_every_nist_fire(nist, on_board, clean_air_s):
     logs = [with_clean_air_first(recording.log, clean_air_s) for recording in nist]
     logs = [*map(board_view, logs)] if on_board else logs
     found = scoring.alarm_figures(nist, [scoring.outcome(log, alarm(log)) for log in logs])
-    assert found["missed"] == []
-    assert len(found["false_alarms"]) <= 1
-    assert found["lead_on_photoelectric_s"]["smoldering"]["mean"] >= 900
-    assert found["lead_on_photoelectric_s"]["flaming"]["median"] >= 20
+    assert found.missed == []
+    assert len(found.false_alarms) <= 1
+    assert found.lead_on_photoelectric_s["smoldering"].mean >= 900
+    assert found.lead_on_photoelectric_s["flaming"].median >= 20
 
 
 @pytest.mark.parametrize("step_s", STEPS_S)

@@ -206,8 +206,8 @@ def test_a_capture_is_a_log_whose_time_runs_on_through_resets(save):
         live(102).replace(b"21.5", b"91.5"),
         live(104),
         wire.frame("0 id firmware=0.1.0 model=01234567"),
-        live(2, "state=warmup"),
-        live(4, "state=ready heater=fixed"),
+        wire.frame("7 live t=2 temp=21.5 rh=- smoke=- co=- state=warmup"),
+        wire.frame("7 live t=4 temp=21.5 rh=- smoke=0.25 co=- state=ready heater=fixed"),
         live(6)[:30],
     ]
     log = read_log(save(b"".join(capture)))

@@ -21,7 +21,7 @@ from firebayes.trainer.base.errors import InputError, ToolMissing
 from firebayes.trainer.base.files import cache_dir
 from firebayes.trainer.datasets.labels import centred_median, labelled
 from firebayes.trainer.datasets.views import to_resolution
-from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.log import Log, RawLog
 from firebayes.trainer.spec.units import UNLABELLED
 
 FOLDER_VARIABLE = "FIREBAYES_NIST"
@@ -30,11 +30,12 @@ URL = (
     "/Validation/NIST_Dunes_2000/Experimental_Data/{file}"
 )
 TIMEOUT_S = 5
+_FIRES_FILE = Path(__file__).with_name("fires.csv")
 HOW = (
-    f"Online, and with {FOLDER_VARIABLE} unset, NIST's fires are downloaded once from "
-    "https://github.com/firemodels/exp (Validation/NIST_Dunes_2000 in its history). "
-    f"To work offline, copy that computer's folder `nist` from firebayes' cache, and set "
-    f"{FOLDER_VARIABLE} to it"
+    f"Online, NIST's files are downloaded once, unless {FOLDER_VARIABLE} is set. Offline, set "
+    f"{FOLDER_VARIABLE} to a folder that holds them: each is at "
+    f"{URL.format(commit='COMMIT', file='NIST_Dunes_2000_FIRE.csv')}, with FIRE and COMMIT from "
+    f"{_FIRES_FILE}"
 )
 
 OVER_RANGE = -6999
@@ -50,11 +51,12 @@ class Recording:
     """One fire seen from one station, and when the commercial alarms there tripped, if at all."""
 
     log: Log
-    fire: str
     kind: str
     description: str = ""
     photo_s: float | None = None
     ion_s: float | None = None
+    raw: RawLog | None = None
+    """The resistances that the readings were made of, if they are known."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,11 @@ def recordings() -> list[Recording]:
     return [each for fire in _fires() for each in _stations(fire, _locate(fire))]
 
 
+def nist_logs() -> list[Log]:
+    """The 68 model-labelled logs. Those of one fire have the same `fire`."""
+    return [each.log for each in recordings()]
+
+
 def at_hand() -> bool:
     """True if every file is on this computer. Nothing is downloaded."""
     return all(_kept(fire) for fire in _fires())
@@ -99,7 +106,7 @@ def recording(name: str) -> Recording:
 
 @cache
 def _fires() -> list[_Fire]:
-    table = pd.read_csv(Path(__file__).with_name("fires.csv")).fillna(math.inf)
+    table = pd.read_csv(_FIRES_FILE).fillna(math.inf)
     return [_Fire(*row) for row in table.itertuples(index=False)]
 
 
@@ -179,7 +186,6 @@ def _station(fire: _Fire, table: pd.DataFrame, station: str) -> Recording:
     smolders = fire.kind != "flaming"
     return Recording(
         labelled(to_resolution(log), smolders=smolders, flame_s=fire.flame_s, peak_s=fire.peak_s),
-        fire.fire,
         fire.kind,
         fire.description,
         trip_s(photo, PHOTO_TRIP_COUNTS),

@@ -186,10 +186,12 @@ def simulate(name: str, seed: int = 0, step_s: float = TICK_S) -> Log:
 
     Clean air comes first, for a time that puts the onset at any sampling and heater phase.
     """
-    if name not in _SOURCES:
+    if name not in SCENARIOS:
         raise InputError(f"there is no scenario {name!r}; there are {', '.join(SCENARIOS)}")
-    if seed < 0 or not step_s >= 0.1:
-        raise InputError("a scenario needs a seed of at least 0 and a step of at least 0.1 s")
+    if not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise InputError(f"a scenario's seed is a whole number from 0 up, not {seed!r}")
+    if not (isinstance(step_s, int | float | np.number) and 0.1 <= step_s <= HOUR):
+        raise InputError(f"a scenario's step is from 0.1 to {HOUR} s, not {step_s!r}")
     rng = np.random.default_rng([zlib.crc32(name.encode()), seed])
     ambient_c = rng.uniform(*AMBIENT_C)
     onset_s = MINUTE + rng.uniform(0, HEATER_CYCLE_S)

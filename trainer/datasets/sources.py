@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -10,7 +10,7 @@ from typing import TypeAlias
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.datasets import scenarios
 from firebayes.trainer.logs.log import AnyLog, Log, RawLog
-from firebayes.trainer.logs.logfile import read_log
+from firebayes.trainer.logs.logfile import read_log, read_pieces
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 
 Source: TypeAlias = Log | RawLog | str | PathLike[str]
@@ -31,6 +31,17 @@ def find_log(
     if isinstance(source, Log | RawLog):
         return source
     return _built_in(source) or read_log(source, columns, settings, raw)
+
+
+def find_pieces(
+    source: str | PathLike[str],
+    columns: Mapping[str, str] | None = None,
+    settings: SensorSettings | None = None,
+    raw: bool = False,
+) -> Iterable[AnyLog]:
+    """What `find_log` gives, in consecutive pieces, so that any length takes the same memory."""
+    log = _built_in(source)
+    return [log] if log else read_pieces(source, columns, settings, raw)
 
 
 def find_readings(

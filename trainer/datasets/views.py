@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.logs.log import Floats, Log
 from firebayes.trainer.spec.units import CO, HEATER_CYCLE_S, INPUTS, SMOKE, UNLABELLED, Channel
 
@@ -36,6 +37,10 @@ def board_view(log: Log, heater_phase_s: float = 0) -> Log:
     Temperature lags, in whole degrees of a limited range. CO is read in the first row, then
     `heater_phase_s` later and once in every heater cycle, and held in between.
     """
+    if not isinstance(log, Log):
+        raise InputError(f"board_view takes a Log, not {type(log).__name__}")
+    if not (isinstance(heater_phase_s, int | float | np.number) and math.isfinite(heater_phase_s)):
+        raise InputError(f"heater_phase_s is a number of seconds, not {heater_phase_s!r}")
     elapsed_s = log.time_s - log.time_s[:1]
     lagged = (
         pd.Series(log.temperature_c)
@@ -49,7 +54,7 @@ def board_view(log: Log, heater_phase_s: float = 0) -> Log:
     )
     cycle = (elapsed_s - heater_phase_s) // HEATER_CYCLE_S
     read_in = np.searchsorted(cycle, cycle)
-    log = _changed(log, [CO], lambda ppm, _: pd.Series(ppm).ffill().to_numpy()[read_in])
+    log = _changed(log, [CO], lambda ppm, _: np.asarray(pd.Series(ppm).ffill(), float)[read_in])
     return replace(log, temperature_c=lagged.to_numpy().round().clip(*DHT11_RANGE_C))
 
 

@@ -5,13 +5,13 @@ Neighbouring rows of one fire stand on both sides, so it flatters every method.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from firebayes.trainer.datasets.labels import OF, SF
 from firebayes.trainer.evaluation import scoring
 from firebayes.trainer.evaluation.dataset import Dataset
+from firebayes.trainer.evaluation.results import SplitByRow
 from firebayes.trainer.learning.training import train
 from firebayes.trainer.logs.log import Log
 from firebayes.trainer.reference.detector import classify
@@ -57,17 +57,14 @@ def score_run(dataset: Dataset, seed: int) -> Run:
     }
 
 
-def figures(runs: Sequence[Run]) -> dict[str, Any]:
-    """By method and view: each run's accuracy, and the other measures over all runs together."""
-    found: dict[str, Any] = {}
+def figures(runs: Sequence[Run]) -> dict[str, dict[str, SplitByRow]]:
+    """By method and view."""
+    found: dict[str, dict[str, SplitByRow]] = {}
     for method, view in runs[0]:
         counts = np.sum([run[method, view] for run in runs], axis=0)
-        found.setdefault(method, {})[view] = {
-            "runs": [scoring.accuracy(run[method, view]) for run in runs],
-            "accuracy": scoring.accuracy(counts),
-            **{
-                state: scoring.precision_recall_f(counts, classes)
-                for state, classes in FIRE_STATES.items()
-            },
-        }
+        found.setdefault(method, {})[view] = SplitByRow(
+            [scoring.accuracy(run[method, view]) for run in runs],
+            scoring.accuracy(counts),
+            {state: scoring.precision_recall_f(counts, of) for state, of in FIRE_STATES.items()},
+        )
     return found

@@ -1,7 +1,9 @@
 """What is evaluated: recordings, the views in which they are scored, and the folds."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +11,10 @@ import numpy as np
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.datasets import nist
 from firebayes.trainer.datasets.nist import Recording
-from firebayes.trainer.datasets.views import board_view
-from firebayes.trainer.logs.log import Log
-from firebayes.trainer.logs.logfile import read_log
+from firebayes.trainer.datasets.sources import find_log, find_readings
+from firebayes.trainer.datasets.views import board_view, without_co
+from firebayes.trainer.logs.log import Log, RawLog
+from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import CLASSES, UNLABELLED
 
 View = Callable[[Log], Log]
@@ -37,22 +40,23 @@ class Dataset:
 
     recordings: Sequence[Recording]
     views: Mapping[str, View]
+    settings: SensorSettings = field(default_factory=SensorSettings)
     is_nist: bool = False
     always_trained_on: Sequence[Log] = ()
 
     @property
     def fires(self) -> list[str]:
-        return list(dict.fromkeys(recording.fire for recording in self.recordings))
+        return list(dict.fromkeys(recording.log.fire for recording in self.recordings))
 
     def fold(self, fires: Sequence[str] = ()) -> Fold:
         """The fold that holds out `fires`."""
-        kept = [each.log for each in self.recordings if each.fire not in fires]
-        held_out = [each for each in self.recordings if each.fire in fires]
+        kept = [each.log for each in self.recordings if each.log.fire not in fires]
+        held_out = [each for each in self.recordings if each.log.fire in fires]
         return Fold(held_out, [*kept, *self.always_trained_on])
 
     def folds(self, at_most: int = MAX_FOLDS) -> list[Fold]:
         """One fold per fire or, if that makes too many, fires of each kind dealt out in turn."""
-        kind = {recording.fire: recording.kind for recording in self.recordings}
+        kind = {recording.log.fire: recording.kind for recording in self.recordings}
         fires = sorted(self.fires, key=kind.__getitem__)
         count = min(at_most, len(fires))
         return [self.fold(fires[first::count]) for first in range(count)]
@@ -63,34 +67,69 @@ def classes_in(logs: Sequence[Log]) -> list[str]:
     return [name for index, name in enumerate(CLASSES) if any(index in log.label for log in logs)]
 
 
-def nist_dataset() -> Dataset:
+def as_fitted(log: Log, settings: SensorSettings) -> Log:
+    """As a board with these settings gets it: an MQ-7 whose heater is fixed gives no CO."""
+    return without_co(log) if settings.mq7.heater == "fixed" else log
+
+
+def nist_dataset(settings: SensorSettings | None = None) -> Dataset:
     """NIST's fires, as measured and as the board's sensors would report them."""
-    return Dataset(nist.recordings(), {"lab": unchanged, "board": board_view}, is_nist=True)
+    settings = settings or SensorSettings()
+    views = {
+        "lab": partial(_seen, unchanged, settings),
+        "board": partial(_seen, board_view, settings),
+    }
+    return Dataset(nist.recordings(), views, settings, is_nist=True)
+
+
+def _seen(view: View, settings: SensorSettings, log: Log) -> Log:
+    return view(as_fitted(log, settings))
 
 
 def own_dataset(
-    paths: Sequence[Path], columns: Mapping[str, str] | None = None, with_nist: bool = False
+    sources: Sequence[str | Path],
+    columns: Mapping[str, str] | None = None,
+    with_nist: bool = False,
+    settings: SensorSettings | None = None,
+    raw: bool = False,
+    label: str | None = None,
 ) -> Dataset:
-    """Each file is one recording. `with_nist` adds NIST's fires to every fold's training."""
+    """Each source is one recording, and one with no labelled row gets `label` throughout.
+
+    `with_nist` adds NIST's other fires to every fold's training.
+    """
+    settings = settings or SensorSettings()
+    if label is not None and label.upper() not in CLASSES:
+        raise InputError(f"--label {label}: choose one of {', '.join(CLASSES)}")
     recordings = []
-    first_with: dict[bytes, Path] = {}
-    stems_differ = len({path.stem for path in paths}) == len(paths)
-    for path in paths:
-        log = read_log(path, columns)
-        if np.all(log.label == UNLABELLED):
-            raise InputError(f"{path} has no labelled row to score; add a label column")
-        readings = log.readings().tobytes()
-        if readings in first_with:
+    first_with: dict[bytes, str | Path] = {}
+    stems_differ = len({Path(source).stem for source in sources}) == len(sources)
+    for source in sources:
+        given = find_log(source, columns, settings, raw)
+        if np.all(given.label == UNLABELLED):
+            if label is None:
+                raise InputError(
+                    f"{source} has no labelled row to score; add a label column, or give --label"
+                )
+            given = replace(given, label=np.full(len(given), CLASSES.index(label.upper()), np.int8))
+        content = hashlib.sha256(b"".join(v.tobytes() for v in [*given.columns().values()][1:]))
+        if content.digest() in first_with:
             raise InputError(
-                f"{path} holds the same readings as {first_with[readings]}, so it cannot be "
-                "held out; name only one of them"
+                f"{source} holds the same readings as {first_with[content.digest()]}, so it cannot "
+                "be held out; name only one of them"
             )
-        first_with[readings] = path
-        name = _printable(path.stem if stems_differ else str(path))
-        recordings.append(Recording(replace(log, name=name), name, "+".join(classes_in([log]))))
-    extra = [recording.log for recording in nist.recordings()] if with_nist else []
-    return Dataset(recordings, {"recorded": unchanged}, always_trained_on=extra)
+        first_with[content.digest()] = source
+        name = printable(Path(source).stem if stems_differ else str(source))
+        given = replace(given, name=name, fire=name if given.fire == given.name else given.fire)
+        log = find_readings(given, settings=settings)
+        kind = "+".join(classes_in([log]))
+        recordings.append(Recording(log, kind, raw=given if isinstance(given, RawLog) else None))
+    fires = {recording.log.fire for recording in recordings}
+    extra = [log for log in nist.nist_logs() if log.fire not in fires] if with_nist else []
+    views = {"recorded": partial(_seen, unchanged, settings)}
+    return Dataset(recordings, views, settings, always_trained_on=extra)
 
 
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
+    """A file's name, with escapes for what a terminal would act on."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in name)

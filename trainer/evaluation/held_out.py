@@ -3,22 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from firebayes.trainer.datasets import views
 from firebayes.trainer.datasets.nist import Recording
 from firebayes.trainer.evaluation import scoring
-from firebayes.trainer.evaluation.dataset import Fold, View, unchanged
+from firebayes.trainer.evaluation.classification import classify
+from firebayes.trainer.evaluation.dataset import Dataset, Fold, View, unchanged
 from firebayes.trainer.evaluation.peers import PEERS, labelled_features
+from firebayes.trainer.evaluation.results import THRESHOLD, Classes, Figures
 from firebayes.trainer.evaluation.threshold import threshold_alarm
 from firebayes.trainer.learning.training import train
-from firebayes.trainer.reference.detector import classify, features
+from firebayes.trainer.reference.detector import features
 from firebayes.trainer.spec.model import METHODS, Model
 from firebayes.trainer.spec.units import CO, SMOKE, TEMPERATURE
 
-THRESHOLD = "threshold"
 MEASURED = "as measured"
 STRESSES: dict[str, View] = {
     "an hour of clean air first": views.with_clean_air_first,
@@ -39,53 +40,67 @@ class Score:
     confusion: scoring.Confusion | None = None
     outcome: scoring.Outcome | None = None
 
+    @property
+    def alarm_s(self) -> float | None:
+        return self.outcome.alarm_s if self.outcome else None
 
-Scores = dict[tuple[str, str, str, str], Score]
-"""By contender, condition, view and the log's name."""
+
+class Case(NamedTuple):
+    contender: str
+    condition: str
+    view: str
+    log: str
 
 
-def train_and_score(fold: Fold, seen_as: Mapping[str, View]) -> tuple[Model, Scores]:
-    """The fold's default model, and the scores of every method and peer."""
-    models = [train(fold.training, method) for method in METHODS]
-    scores = score_models(models, fold.held_out, seen_as)
-    rows, labels = labelled_features(fold.training, seen_as.values())
+Scores = dict[Case, Score]
+
+
+def train_and_score(
+    dataset: Dataset, fold: Fold, finished: Mapping[str, Model]
+) -> tuple[Model, Scores]:
+    """The fold's default model, and the scores of every method, `finished` model and peer."""
+    models: dict[str, Model] = {method: train(fold.training, method) for method in METHODS}
+    scores = score_models(dataset, {**models, **finished}, fold.held_out)
+    rows, labels = labelled_features(fold.training, dataset.views.values())
     for name, make in PEERS.items():
         peer = make().fit(rows, labels)
-        for view_name, view in seen_as.items():
+        for view_name, view in dataset.views.items():
             for log in (view(recording.log) for recording in fold.held_out):
                 counts = scoring.confusion(log.label, peer.predict(features(log)))
-                scores[name, MEASURED, view_name, log.name] = Score(counts)
-    return models[0], scores
+                scores[Case(name, MEASURED, view_name, log.name)] = Score(counts)
+    return models[METHODS[0]], scores
 
 
 def score_models(
-    models: Sequence[Model], recordings: Sequence[Recording], seen_as: Mapping[str, View]
+    dataset: Dataset, models: Mapping[str, Model], recordings: Sequence[Recording]
 ) -> Scores:
     """Each model and the threshold alarm as measured, and the first model in every condition."""
     scores: Scores = {}
     for condition, alter in {MEASURED: unchanged, **STRESSES, **DEAD_SENSORS}.items():
-        for view_name, view in seen_as.items():
-            for log in (view(alter(recording.log)) for recording in recordings):
-                for model in models if condition == MEASURED else models[:1]:
-                    answers = classify(model, log)
-                    scores[model.method, condition, view_name, log.name] = Score(
+        measured = condition == MEASURED
+        for view_name, view in dataset.views.items():
+            for recording in recordings:
+                log = view(alter(recording.log))
+                given = recording.raw if measured and recording.raw else log
+                for name, model in list(models.items())[: None if measured else 1]:
+                    answers = classify(model, given, settings=dataset.settings)
+                    scores[Case(name, condition, view_name, log.name)] = Score(
                         scoring.confusion(log.label, answers.fire_class),
                         scoring.outcome(log, answers.alarm),
                     )
-                if condition == MEASURED:
+                if measured:
                     outcome = scoring.outcome(log, threshold_alarm(log))
-                    scores[THRESHOLD, condition, view_name, log.name] = Score(outcome=outcome)
+                    scores[Case(THRESHOLD, condition, view_name, log.name)] = Score(None, outcome)
     return scores
 
 
-def figures(recordings: Sequence[Recording], scores: Sequence[Score]) -> dict[str, Any]:
+def figures(recordings: Sequence[Recording], scores: Sequence[Score]) -> Figures:
     """What one contender's `scores`, one for each recording, add up to."""
-    found: dict[str, Any] = {}
+    classes = alarms = None
     if confusions := [score.confusion for score in scores if score.confusion is not None]:
         counts = np.sum(confusions, axis=0)
-        found["accuracy"] = scoring.accuracy(counts)
-        found["balanced_accuracy"] = scoring.balanced_accuracy(counts)
-        found["confusion"] = counts.tolist()
+        balanced = scoring.balanced_accuracy(counts)
+        classes = Classes(scoring.accuracy(counts), balanced, counts.tolist())
     if outcomes := [score.outcome for score in scores if score.outcome is not None]:
-        found |= scoring.alarm_figures(recordings, outcomes)
-    return found
+        alarms = scoring.alarm_figures(recordings, outcomes)
+    return Figures(classes, alarms)

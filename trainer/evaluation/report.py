@@ -1,7 +1,7 @@
 """The evaluation as one HTML page: its tables, and charts of what lies behind them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from firebayes.trainer.evaluation import tables
-from firebayes.trainer.evaluation.study import Evaluation, Figures
+from firebayes.trainer.evaluation.results import RangeAnalysis, Results
+from firebayes.trainer.evaluation.scoring import Confusion
+from firebayes.trainer.evaluation.study import Evaluation
 from firebayes.trainer.evaluation.timeline import CLASS_COLOURS, draw_timelines
+from firebayes.trainer.evaluation.verdict import side_by_side, verdict
 from firebayes.trainer.report.page import Chart, write_page
 from firebayes.trainer.report.table import Table
 from firebayes.trainer.spec.model import LookupTable, Model
@@ -24,26 +27,30 @@ _CURVES_PER_ROW = 4
 
 def write_report(evaluation: Evaluation, path: Path) -> None:
     """Write the page."""
-    figures = evaluation.figures
+    results = evaluation.results
     parts: dict[str, list[Table | Chart]] = {
-        heading: [*found] for heading, found in tables.sections(figures).items()
+        heading: [*found] for heading, found in tables.sections(results).items()
     }
-    parts["Accuracy"] += _confusion_charts(figures)
-    if tests := figures.get("orthogonal_tests"):
+    parts["Accuracy"] += _confusion_charts(results)
+    if results.orthogonal_tests:
         note = "Mean accuracy on the training rows at each level. The ring marks the best."
-        draw = partial(_draw_orthogonal_tests, tests)
+        draw = partial(_draw_orthogonal_tests, results.orthogonal_tests)
         parts["The paper's protocol"].append(Chart("The orthogonal tests", draw, note))
-    parts["Learned tables"] = [*map(_curves_chart, evaluation.models)]
+    parts["Learned tables"] = [
+        _curves_chart(results.label(name), model) for name, model in evaluation.models.items()
+    ]
     parts["Timelines"] = [*_timeline_charts(evaluation)]
-    write_page(path, "firebayes evaluation", tables.introduction(figures), parts)
+    summary: list[str | Table] = [*verdict(results), side_by_side(results)]
+    write_page(path, "firebayes evaluation", tables.introduction(results), parts, summary)
 
 
-def _confusion_charts(figures: Figures) -> Iterator[Chart]:
-    for view in figures["views"]:
+def _confusion_charts(results: Results) -> Iterator[Chart]:
+    shown = [results.method, "dwcnb", "forest", "boosting"] if results.folds else [*results.models]
+    for view in results.views:
         counts = {
-            name: np.array(found[view]["confusion"])
-            for name, found in figures["contenders"].items()
-            if name in (figures["method"], "dwcnb", "forest", "boosting")
+            results.label(name): np.array(classes.confusion)
+            for name in shown
+            if (classes := results.contenders[name][view].classes)
         }
         yield Chart(
             f"Confusion matrices, {view} view",
@@ -53,9 +60,10 @@ def _confusion_charts(figures: Figures) -> Iterator[Chart]:
         )
 
 
-def _draw_confusions(counts: Figures, figure: Figure) -> None:
+def _draw_confusions(counts: Mapping[str, Confusion], figure: Figure) -> None:
     for index, (name, matrix) in enumerate(counts.items()):
-        axes = figure.add_subplot(1, 4, index + 1, title=name, xlabel="answer", ylabel="label")
+        axes = figure.add_subplot(1, max(4, len(counts)), index + 1)
+        axes.set(title=name, xlabel="answer", ylabel="label")
         share = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
         axes.imshow(share, cmap="Blues", vmin=0, vmax=1)
         axes.set_xticks(range(len(CLASSES)), CLASSES)
@@ -65,18 +73,18 @@ def _draw_confusions(counts: Figures, figure: Figure) -> None:
             axes.text(column, row, str(count), ha="center", va="center", color=colour)
 
 
-def _draw_orthogonal_tests(tests: Sequence[Figures], figure: Figure) -> None:
+def _draw_orthogonal_tests(tests: Sequence[RangeAnalysis], figure: Figure) -> None:
     for axes, test in zip(figure.subplots(1, len(tests)), tests, strict=True):
         for factor, levels, means, best in zip(
-            test["factors"], test["levels"], test["means"], test["best"], strict=True
+            test.factors, test.levels, test.means, test.best, strict=True
         ):
             axes.plot(levels, means, ".-", color=CLASS_COLOURS[factor], label=f"ξ {factor}")
             axes.plot(best, max(means), "o", color=CLASS_COLOURS[factor], mfc="none", ms=10)
-        axes.set(title=test["name"], xlabel="level", ylabel="accuracy, %")
+        axes.set(title=test.name, xlabel="level", ylabel="accuracy, %")
         axes.legend()
 
 
-def _curves_chart(model: Model) -> Chart:
+def _curves_chart(label: str, model: Model) -> Chart:
     rows = math.ceil(len(model.tables) / _CURVES_PER_ROW)
 
     def draw(figure: Figure) -> None:
@@ -89,7 +97,7 @@ def _curves_chart(model: Model) -> Chart:
         "What each feature adds to the scores of SF and OF against NF, in nat. The end bins "
         f"reach outwards. The biases are {sf:.1f} and {of:.1f}."
     )
-    return Chart(f"{model.method}, model {model.hash}", draw, note, height_in=2.2 * rows)
+    return Chart(f"{label}, model {model.hash}", draw, note, height_in=2.2 * rows)
 
 
 def _draw_curve(table: LookupTable, axes: Axes) -> None:
@@ -105,12 +113,26 @@ def _draw_curve(table: LookupTable, axes: Axes) -> None:
 
 
 def _timeline_charts(evaluation: Evaluation) -> Iterator[Chart]:
-    view_name, view = list(evaluation.dataset.views.items())[-1]
-    for fire in evaluation.figures["fires"]:
-        stations = [each for each in evaluation.dataset.recordings if each.fire == fire]
+    results, dataset = evaluation.results, evaluation.dataset
+    others = {
+        facts.label: evaluation.models[name]
+        for name, facts in results.models.items()
+        if not results.folds and name != results.method
+    }
+    for fire in results.fires:
+        stations = [each for each in dataset.recordings if each.log.fire == fire]
         model = evaluation.scored_by[stations[0].log.name]
         about = stations[0].kind.replace("_", " ")
         if stations[0].description:
             about += f' (NIST: "{stations[0].description}")'
-        draw = partial(draw_timelines, stations, view, model)
-        yield Chart(f"{fire}: {about}", draw, f"The {view_name} view.", height_in=4)
+        draw = partial(
+            draw_timelines,
+            stations,
+            dataset.views[results.view],
+            model,
+            settings=dataset.settings,
+            name=results.label(results.method),
+            others=others,
+        )
+        note = f"The {results.view} view. The dotted level is the score at which the model sounds."
+        yield Chart(f"{fire}: {about}", draw, note, height_in=4.8)

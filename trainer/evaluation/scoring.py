@@ -11,8 +11,10 @@ from firebayes.trainer.datasets.labels import NF
 from firebayes.trainer.datasets.nist import Recording
 from firebayes.trainer.datasets.scenarios import simulate
 from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.evaluation.classification import sounding
+from firebayes.trainer.evaluation.results import Alarms, Retrieval, Spread
 from firebayes.trainer.logs.log import Log
-from firebayes.trainer.spec.units import ALARMS, CLASSES, HEATER_CYCLE_S, UNLABELLED
+from firebayes.trainer.spec.units import CLASSES, HEATER_CYCLE_S, UNLABELLED
 
 Indices = NDArray[np.integer[Any]]
 Confusion = NDArray[np.int64]
@@ -41,20 +43,12 @@ def balanced_accuracy(counts: Confusion) -> float | None:
     return percent((counts.diagonal() / np.maximum(sizes, 1)).sum(), int((sizes > 0).sum()))
 
 
-def precision_recall_f(counts: Confusion, positive: Sequence[int]) -> dict[str, float | None]:
+def precision_recall_f(counts: Confusion, positive: Sequence[int]) -> Retrieval:
     """The paper's equation 10, with the `positive` classes taken as one."""
     hits = counts[np.ix_(positive, positive)].sum()
     answered, labelled = counts[:, positive].sum(), counts[positive, :].sum()
-    return {
-        "precision": percent(hits, answered),
-        "recall": percent(hits, labelled),
-        "f_measure": percent(2 * hits, answered + labelled),
-    }
-
-
-def sounding(alarm: Indices) -> NDArray[np.bool_]:
-    """Rows in `fire` or `co`."""
-    return np.asarray((alarm == ALARMS.index("fire")) | (alarm == ALARMS.index("co")))
+    f_measure = percent(2 * hits, answered + labelled)
+    return Retrieval(percent(hits, answered), percent(hits, labelled), f_measure)
 
 
 @dataclass(frozen=True)
@@ -80,18 +74,15 @@ def lead_s(alarm_s: float | None, other_s: float | None) -> float | None:
     return None if alarm_s is None or other_s is None else other_s - alarm_s
 
 
-def spread(values: Iterable[float | None]) -> dict[str, float | None]:
+def spread(values: Iterable[float | None]) -> Spread:
     """The count, mean, median and largest of the values that exist."""
     present = [value for value in values if value is not None]
-    return {
-        "count": len(present),
-        "mean": float(np.mean(present)) if present else None,
-        "median": float(np.median(present)) if present else None,
-        "max": max(present, default=None),
-    }
+    if not present:
+        return Spread()
+    return Spread(len(present), float(np.mean(present)), float(np.median(present)), max(present))
 
 
-def alarm_figures(recordings: Sequence[Recording], outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def alarm_figures(recordings: Sequence[Recording], outcomes: Sequence[Outcome]) -> Alarms:
     """Alarms, misses, false alarms, and the lead on both commercial alarms by kind of fire.
 
     A miss is a silent log in which the photoelectric alarm tripped or, where there are no
@@ -101,23 +92,24 @@ def alarm_figures(recordings: Sequence[Recording], outcomes: Sequence[Outcome]) 
     commercial = any(recording.photo_s is not None for recording in recordings)
 
     def due(recording: Recording) -> bool:
-        return recording.photo_s is not None if commercial else recording.log.label.max() > NF
+        return recording.photo_s is not None if commercial else int(recording.log.label.max()) > NF
 
-    def leads(other: str) -> dict[str, dict[str, float | None]]:
+    def leads(other: str) -> dict[str, Spread]:
         kinds = dict.fromkeys(recording.kind for recording in recordings if commercial)
         return {
             kind: spread(lead_s(o.alarm_s, getattr(r, other)) for r, o in pairs if r.kind == kind)
             for kind in kinds
         }
 
-    return {
-        "logs": len(pairs),
-        "alarmed": sum(o.alarm_s is not None for o in outcomes),
-        "missed": [r.log.name for r, o in pairs if o.alarm_s is None and due(r)],
-        "false_alarms": [r.log.name for r, o in pairs if o.false_alarm],
-        "lead_on_photoelectric_s": leads("photo_s"),
-        "lead_on_ionization_s": leads("ion_s"),
-    }
+    return Alarms(
+        logs=len(pairs),
+        due=sum(map(due, recordings)),
+        alarmed=sum(o.alarm_s is not None for o in outcomes),
+        missed=[r.log.name for r, o in pairs if o.alarm_s is None and due(r)],
+        false_alarms=[r.log.name for r, o in pairs if o.false_alarm],
+        lead_on_photoelectric_s=leads("photo_s"),
+        lead_on_ionization_s=leads("ion_s"),
+    )
 
 
 def nuisance_views(source: str, seed: int, step_s: int) -> Iterator[tuple[str, Log]]:
@@ -128,7 +120,7 @@ def nuisance_views(source: str, seed: int, step_s: int) -> Iterator[tuple[str, L
     log = simulate(source, seed, step_s)
     yield "lab", log
     phases = range(0, HEATER_CYCLE_S, step_s)
-    every_phase = source == "glitch" and np.ptp(log.co_ppm) > 100
+    every_phase = source == "glitch" and np.ptp(log.columns()["co_ppm"]) > 100
     for phase in phases if every_phase else [phases[seed % len(phases)]]:
         yield "board", board_view(log, phase)
 

@@ -1,31 +1,35 @@
-"""The whole evaluation: runs each part, and gathers the figures that `--json` prints."""
+"""The whole evaluation: runs each part, and gathers its results."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets import nist
 from firebayes.trainer.datasets.nist import Recording
 from firebayes.trainer.datasets.scenarios import NUISANCES
-from firebayes.trainer.evaluation import by_row, held_out, scoring
-from firebayes.trainer.evaluation.dataset import MAX_FOLDS, Dataset, Fold, classes_in
-from firebayes.trainer.evaluation.held_out import (
-    DEAD_SENSORS,
-    MEASURED,
-    STRESSES,
-    THRESHOLD,
-    Scores,
-)
+from firebayes.trainer.evaluation import by_row, held_out, scoring, whole_device
+from firebayes.trainer.evaluation.dataset import MAX_FOLDS, Dataset, Fold, as_fitted, classes_in
+from firebayes.trainer.evaluation.held_out import DEAD_SENSORS, MEASURED, STRESSES, Case, Scores
 from firebayes.trainer.evaluation.nuisances import STEPS_S, score_nuisance
+from firebayes.trainer.evaluation.results import (
+    SHIPPED,
+    THRESHOLD,
+    ByView,
+    LogTimes,
+    ModelFacts,
+    Nuisance,
+    RangeAnalysis,
+    Results,
+    Spread,
+)
 from firebayes.trainer.learning import orthogonal
 from firebayes.trainer.learning.training import fit_paper, train
 from firebayes.trainer.report.progress import run_jobs
-from firebayes.trainer.spec.model import METHODS, Model
+from firebayes.trainer.spec.model import METHODS, Model, load_model
 from firebayes.trainer.spec.units import CLASSES
 
-Figures = dict[str, Any]
 FUELS = ("chair", "mattress")
 
 
@@ -44,56 +48,79 @@ QUICK = Effort(folds=4, draws=10, runs=1)
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`models` saw all the data, and `scored_by` holds the model that each log was scored with."""
+    """`models` go by contender. `scored_by` holds the first one as each log was scored with it."""
 
     dataset: Dataset
-    figures: Figures
-    models: Sequence[Model]
+    results: Results
+    models: Mapping[str, Model]
     scored_by: dict[str, Model]
 
 
-def evaluate(dataset: Dataset, effort: Effort = FULL) -> Evaluation:
-    """Train and score every method and peer, with each fire held out in turn."""
+def evaluate(
+    dataset: Dataset, effort: Effort = FULL, beside: Mapping[str, Model] | None = None
+) -> Evaluation:
+    """Train and score every method and peer, with each fire held out in turn.
+
+    The shipped model, and the finished models in `beside`, are scored on the same logs.
+    """
     folds, notes = _usable_folds(dataset, effort)
+    finished = _with_shipped(beside or {})
     everything = dataset.fold().training
-    models = run_jobs(
+    trained = run_jobs(
         "Training on all the data", [partial(train, everything, method) for method in METHODS]
     )
-    results = run_jobs(
+    parts = run_jobs(
         f"Training and scoring {len(folds)} folds",
-        [partial(held_out.train_and_score, fold, dataset.views) for fold in folds],
+        [partial(held_out.train_and_score, dataset, fold, finished) for fold in folds],
     )
     runs = run_jobs(
         "Running the paper's protocol",
         [partial(by_row.score_run, dataset, seed) for seed in range(effort.runs)],
     )
-    scores = {key: score for _, part in results for key, score in part.items()}
+    scores = {case: score for _, part in parts for case, score in part.items()}
     scored_by = {
         recording.log.name: model
-        for fold, (model, _) in zip(folds, results, strict=True)
+        for fold, (model, _) in zip(folds, parts, strict=True)
         for recording in fold.held_out
     }
-    figures = _figures(dataset, models, scores, effort) | {
-        "folds": len(folds),
-        "notes": notes,
-        "paper_protocol": by_row.figures(runs),
-        "orthogonal_tests": [
-            _range_analysis(test) for test in fit_paper(everything, "dwcnb").orthogonal_tests_
-        ],
-    }
-    return Evaluation(dataset, figures, models, scored_by)
+    models: dict[str, Model] = {**dict(zip(METHODS, trained, strict=True)), **finished}
+    facts = {n: ModelFacts(n, m.method, m.hash, n not in finished) for n, m in models.items()}
+    tests = fit_paper(everything, "dwcnb").orthogonal_tests_
+    results = replace(
+        _results(dataset, models, facts, scores, scored_by, effort),
+        folds=len(folds),
+        notes=notes,
+        paper_protocol=by_row.figures(runs),
+        orthogonal_tests=[*map(_range_analysis, tests)],
+    )
+    return Evaluation(dataset, results, models, scored_by)
 
 
-def evaluate_model(dataset: Dataset, model: Model, effort: Effort = FULL) -> Evaluation:
-    """Score a finished model. Nothing is trained, so nothing can be held out."""
-    scores = held_out.score_models([model], dataset.recordings, dataset.views)
-    figures = _figures(dataset, [model], scores, effort)
-    scored_by = {recording.log.name: model for recording in dataset.recordings}
-    return Evaluation(dataset, figures, [model], scored_by)
+def evaluate_models(
+    dataset: Dataset, by_label: Mapping[str, Model], effort: Effort = FULL
+) -> Evaluation:
+    """Score finished models, and the shipped one. Nothing is trained, so nothing is held out."""
+    models, facts = {}, {}
+    for label, model in _with_shipped(by_label).items():
+        name = model.method if len(by_label) == 1 and label in by_label else label
+        models[name] = model
+        facts[name] = ModelFacts(label, model.method, model.hash, held_out=False)
+    scores = held_out.score_models(dataset, models, dataset.recordings)
+    first = next(iter(models.values()))
+    scored_by = {recording.log.name: first for recording in dataset.recordings}
+    results = _results(dataset, models, facts, scores, scored_by, effort)
+    return Evaluation(dataset, results, models, scored_by)
+
+
+def _with_shipped(models: Mapping[str, Model]) -> dict[str, Model]:
+    return {**models, SHIPPED: load_model()}
 
 
 def _usable_folds(dataset: Dataset, effort: Effort) -> tuple[list[Fold], list[str]]:
-    advice = "record that class in another file, add --with-nist, or score a model with --model"
+    advice = (
+        f"record that class in another file, {'add --with-nist, ' * nist.at_hand()}"
+        "or score a finished model with --model shipped or --model FILE"
+    )
     if absent := _absent_classes(dataset.fold()):
         raise InputError(f"no row of these logs is labelled {absent}; {advice}")
     folds, notes = [], []
@@ -113,67 +140,102 @@ def _absent_classes(fold: Fold) -> str:
     return " or ".join(name for name in CLASSES if name not in present)
 
 
-def _figures(dataset: Dataset, models: Sequence[Model], scores: Scores, effort: Effort) -> Figures:
-    method, views = models[0].method, list(dataset.views)
-    scored = [r for r in dataset.recordings if (method, MEASURED, views[0], r.log.name) in scores]
+@dataclass(frozen=True)
+class _Tally:
+    """Adds up the scores of single logs."""
+
+    scores: Scores
+    views: Sequence[str]
+    scored: Sequence[Recording]
 
     def add_up(
-        contender: str, condition: str = MEASURED, recordings: Sequence[Recording] = scored
-    ) -> Figures:
-        return {
-            view: held_out.figures(
-                recordings, [scores[contender, condition, view, r.log.name] for r in recordings]
-            )
-            for view in views
-        }
-
-    def alarm_s(contender: str, condition: str, view: str, recording: Recording) -> float | None:
-        outcome = scores[contender, condition, view, recording.log.name].outcome
-        return outcome.alarm_s if outcome else None
-
-    def without(sensor: str) -> Figures:
-        found = add_up(method, sensor)
-        for view in views:
-            found[view]["delay_s"] = scoring.spread(
-                scoring.lead_s(alarm_s(method, MEASURED, view, r), alarm_s(method, sensor, view, r))
-                for r in scored
-            )
+        self, contender: str, condition: str = MEASURED, of: Sequence[Recording] | None = None
+    ) -> ByView:
+        of, found = of or self.scored, {}
+        for view in self.views:
+            scores = [self.scores[Case(contender, condition, view, r.log.name)] for r in of]
+            found[view] = held_out.figures(of, scores)
+            if found[view].alarms:
+                lead = self._lead((contender, condition), (THRESHOLD, MEASURED), view, of)
+                found[view] = replace(found[view], lead_on_threshold_s=lead)
         return found
 
-    def timing(recording: Recording) -> Figures:
+    def without(self, contender: str, sensor: str) -> ByView:
+        intact, dead = (contender, MEASURED), (contender, sensor)
         return {
-            "fire": recording.fire,
-            "kind": recording.kind,
-            "photoelectric_s": recording.photo_s,
-            "ionization_s": recording.ion_s,
-            "alarm_s": {view: alarm_s(method, MEASURED, view, recording) for view in views},
-            "threshold_s": {view: alarm_s(THRESHOLD, MEASURED, view, recording) for view in views},
+            view: replace(figures, delay_s=self._lead(intact, dead, view, self.scored))
+            for view, figures in self.add_up(contender, sensor).items()
         }
 
-    def group(recordings: Sequence[Recording]) -> Figures:
-        return {model.method: add_up(model.method, MEASURED, recordings) for model in models}
+    def times(self, recording: Recording, models: Sequence[str]) -> LogTimes:
+        def alarm_s(contender: str) -> dict[str, float | None]:
+            return {
+                view: self.scores[Case(contender, MEASURED, view, recording.log.name)].alarm_s
+                for view in self.views
+            }
 
-    contenders = dict.fromkeys(contender for contender, *_ in scores)
-    fires = _grouped(scored, lambda recording: recording.fire)
+        return LogTimes(
+            recording.log.fire,
+            recording.kind,
+            recording.photo_s,
+            recording.ion_s,
+            alarm_s(models[0]),
+            alarm_s(THRESHOLD),
+            {name: alarm_s(name) for name in models},
+        )
+
+    def _lead(
+        self, one: tuple[str, str], other: tuple[str, str], view: str, of: Sequence[Recording]
+    ) -> Spread:
+        return scoring.spread(
+            scoring.lead_s(
+                *(self.scores[Case(*who, view, r.log.name)].alarm_s for who in (one, other))
+            )
+            for r in of
+        )
+
+
+def _results(
+    dataset: Dataset,
+    models: Mapping[str, Model],
+    facts: dict[str, ModelFacts],
+    scores: Scores,
+    scored_by: Mapping[str, Model],
+    effort: Effort,
+) -> Results:
+    first = next(iter(models))
+    scored = [recording for recording in dataset.recordings if recording.log.name in scored_by]
+    tally = _Tally(scores, list(dataset.views), scored)
+    has_co = any(as_fitted(each.log, dataset.settings).co_ppm is not None for each in scored)
+    fires = _grouped(scored, lambda recording: recording.log.fire)
     fuels = _grouped(scored if dataset.is_nist else [], _fuel)
-    return {
-        "format": "firebayes-evaluation",
-        "version": 1,
-        "data": "nist" if dataset.is_nist else "logs",
-        "method": method,
-        "model_hash": models[0].hash,
-        "views": views,
-        "folds": 0,
-        "notes": [],
-        "contenders": {contender: add_up(contender) for contender in contenders},
-        "fires": {name: add_up(method, MEASURED, members) for name, members in fires.items()},
-        "fuels": {name: group(members) for name, members in fuels.items()},
-        "logs": {recording.log.name: timing(recording) for recording in scored},
-        "stress": {condition: add_up(method, condition) for condition in STRESSES},
-        "dead_sensor": {sensor: without(sensor) for sensor in DEAD_SENSORS},
-        "nuisance_draws": effort.draws,
-        "nuisances": _nuisances(models, effort.draws),
-    }
+    return Results(
+        data="nist" if dataset.is_nist else "logs",
+        method=first,
+        model_hash=models[first].hash,
+        models=facts,
+        ceiling_c=dataset.settings.dht11.ceiling_c,
+        has_co=has_co,
+        views=list(dataset.views),
+        contenders={
+            name: tally.add_up(name) for name in dict.fromkeys(c.contender for c in scores)
+        },
+        fires={fire: tally.add_up(first, of=members) for fire, members in fires.items()},
+        fuels={
+            fuel: {name: tally.add_up(name, of=members) for name in models}
+            for fuel, members in fuels.items()
+        },
+        logs={recording.log.name: tally.times(recording, list(models)) for recording in scored},
+        stress={condition: tally.add_up(first, condition) for condition in STRESSES},
+        dead_sensor={
+            sensor: tally.without(first, sensor)
+            for sensor in DEAD_SENSORS
+            if has_co or sensor != "CO"
+        },
+        units=whole_device.score_units(scored, scored_by, dataset.settings) if fuels else {},
+        nuisance_draws=effort.draws,
+        nuisances=_nuisances(dataset, models, effort.draws),
+    )
 
 
 def _grouped(
@@ -190,22 +252,24 @@ def _fuel(recording: Recording) -> str:
     return " ".join([recording.kind.replace("_", " "), *named])
 
 
-def _nuisances(models: Sequence[Model], draws: int) -> Figures:
+def _nuisances(
+    dataset: Dataset, models: Mapping[str, Model], draws: int
+) -> dict[str, dict[str, dict[str, Nuisance]]]:
     # The longest source goes first, so that the cores finish together.
     cases = [(source, step_s) for source in reversed(NUISANCES) for step_s in STEPS_S]
-    jobs = [partial(score_nuisance, models, *case, draws) for case in cases]
+    jobs = [partial(score_nuisance, models, dataset.settings, *case, draws) for case in cases]
     found = dict(zip(cases, run_jobs("Replaying simulated nuisances", jobs), strict=True))
     return {source: {f"{s} s": found[source, s] for s in STEPS_S} for source in NUISANCES}
 
 
-def _range_analysis(test: orthogonal.OrthogonalTest) -> Figures:
-    return {
-        "name": f"L{len(test.results)}",
-        "factors": list(reversed(CLASSES)),
-        "levels": test.levels.tolist(),
-        "runs": orthogonal.runs(test.levels).tolist(),
-        "accuracy": test.results.tolist(),
-        "means": test.means.tolist(),
-        "ranges": test.ranges.tolist(),
-        "best": test.best.tolist(),
-    }
+def _range_analysis(test: orthogonal.OrthogonalTest) -> RangeAnalysis:
+    return RangeAnalysis(
+        name=f"L{len(test.results)}",
+        factors=list(reversed(CLASSES)),
+        runs=orthogonal.runs(test.levels).tolist(),
+        accuracy=test.results.tolist(),
+        levels=test.levels.tolist(),
+        means=test.means.tolist(),
+        ranges=test.ranges.tolist(),
+        best=test.best.tolist(),
+    )

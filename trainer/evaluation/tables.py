@@ -1,10 +1,12 @@
-"""The evaluation's figures as tables, for the terminal and the report alike."""
+"""The evaluation's results as tables, for the terminal and the report alike."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import astuple
+from typing import TypeVar
 
-from firebayes.trainer.evaluation import by_row, scoring
-from firebayes.trainer.evaluation.held_out import MEASURED, THRESHOLD
-from firebayes.trainer.evaluation.study import Figures
+from firebayes.trainer.evaluation import scoring
+from firebayes.trainer.evaluation.held_out import MEASURED
+from firebayes.trainer.evaluation.results import Alarms, ByView, Figures, Results, Spread
 from firebayes.trainer.report.table import Table, number
 
 PAPER_ACCURACY = {"nb": 92.22, "dwnb": 94.78, "dwcnb": 97.30}
@@ -15,41 +17,51 @@ _PEER_NAMES = {
     "forest": "random forest",
     "boosting": "gradient boosting",
 }
+_ALARM_COLUMNS = (
+    *("missed", "false", "smolder\nmean", "smolder\nmedian", "flaming\nmedian"),
+    *("oil\nmedian", "flaming,\non ion"),
+)
+
+Entry = TypeVar("Entry")
 
 
-def introduction(figures: Figures) -> list[str]:
+def introduction(results: Results) -> list[str]:
     """What was scored, and how."""
-    logs, fires, folds = len(figures["logs"]), len(figures["fires"]), figures["folds"]
-    if figures["data"] == "nist":
+    logs, fires = len(results.logs), len(results.fires)
+    if results.data == "nist":
         data = (
             f"{logs} logs of {fires} fires from NIST's Home Smoke Alarm Tests (Bukowski et al., "
             "NIST TN 1455-1), model-labelled. 'lab' is the data as measured, and 'board' as a "
             "DHT11 and an MQ-7 would report them."
         )
     else:
-        data = f"{logs} recorded log{'' if logs == 1 else 's'}."
-    if not folds:
-        method = (
-            f"Model {figures['model_hash']} is scored as it is: "
-            "the figures flatter it if it was trained on these logs."
-        )
-    elif folds == fires:
+        data = f"{logs} log{'' if logs == 1 else 's'}."
+    if not results.folds:
+        method = "Models are scored as they are, which flatters one that was trained on these logs."
+    elif results.folds == fires:
         method = "Each is scored by models trained without its fire."
     else:
-        method = f"Whole fires are held out, in {folds} folds."
-    pipeline = "Classes and alarms come from the integer pipeline as deployed."
-    return [f"{data} {method} {pipeline}", *figures["notes"]]
+        method = f"Whole fires are held out, in {results.folds} folds."
+    pipeline = (
+        "Classes and alarms come from the integer pipeline as deployed, with a heat ceiling of "
+        f"{results.ceiling_c} C{'' if results.has_co else ', on a board without CO'}."
+    )
+    return [f"{data} {method} {pipeline}", *results.notes]
 
 
-def sections(figures: Figures) -> dict[str, list[Table]]:
-    """Every table that these figures allow, by heading."""
-    commercial = figures["data"] == "nist"
+def sections(results: Results) -> dict[str, list[Table]]:
+    """Every table that these results allow, by heading."""
+    is_nist = results.data == "nist"
     return {
-        "Accuracy": [_accuracy(figures), *([_fuels(figures)] if commercial else [])],
-        "Time to alarm": [_alarms(figures), _fires(figures) if commercial else _logs(figures)],
-        "Nuisances": [_nuisance_alarms(figures), _nuisance_accuracy(figures)],
-        "Imperfect sensors": [_stress(figures), _dead_sensors(figures)],
-        "The paper's protocol": list(_paper(figures)) if figures["folds"] else [],
+        "Time to alarm": [_alarms(results), _fires(results) if is_nist else _logs(results)],
+        "Accuracy": [_accuracy(results), *([_fuels(results)] if is_nist else [])],
+        "Nuisances": [_nuisance_alarms(results), _nuisance_accuracy(results)],
+        "Imperfect sensors": [
+            *([_units(results)] if results.units else []),
+            _stress(results),
+            _dead_sensors(results),
+        ],
+        "The paper's protocol": list(_paper(results)) if results.folds else [],
     }
 
 
@@ -58,11 +70,24 @@ def _percent(value: float | None) -> str:
 
 
 def _accuracies(found: Figures) -> list[str]:
-    return [_percent(found["accuracy"]), _percent(found["balanced_accuracy"])]
+    assert found.classes is not None
+    return [_percent(found.classes.accuracy), _percent(found.classes.balanced_accuracy)]
+
+
+def _alarm_cells(alarms: Alarms | None, count: int) -> list[str]:
+    """The first `count` of _ALARM_COLUMNS."""
+    assert alarms is not None
+    smoldering, flaming, oil = (
+        alarms.lead_on_photoelectric_s.get(kind, Spread())
+        for kind in ("smoldering", "flaming", "cooking_oil")
+    )
+    on_ion = alarms.lead_on_ionization_s.get("flaming", Spread())
+    leads = smoldering.mean, smoldering.median, flaming.median, oil.median, on_ion.median
+    return [str(len(alarms.missed)), str(len(alarms.false_alarms)), *map(number, leads)][:count]
 
 
 def _rows(
-    by_name: Mapping[str, Figures], cells: Callable[[Figures], Sequence[str]]
+    by_name: Mapping[str, Mapping[str, Entry]], cells: Callable[[Entry], Sequence[str]]
 ) -> list[list[str]]:
     """One row for each view of each entry."""
     return [
@@ -72,187 +97,183 @@ def _rows(
     ]
 
 
-def _contenders(figures: Figures, having: str) -> dict[str, Figures]:
+def _contenders(results: Results, part: Callable[[Figures], object]) -> dict[str, ByView]:
+    """Those that have this part, by label."""
     return {
-        _PEER_NAMES.get(name, name): views
-        for name, views in figures["contenders"].items()
-        if having in views[figures["views"][0]]
+        _PEER_NAMES.get(name) or results.label(name): views
+        for name, views in results.contenders.items()
+        if part(views[results.view])
     }
 
 
-def _accuracy(figures: Figures) -> Table:
-    columns = [f"{view}\n{name}" for view in figures["views"] for name in ("accuracy", "balanced")]
+def _accuracy(results: Results) -> Table:
+    columns = [f"{view}\n{name}" for view in results.views for name in ("accuracy", "balanced")]
     rows = [
         [name, *(cell for found in views.values() for cell in _accuracies(found))]
-        for name, views in _contenders(figures, "accuracy").items()
+        for name, views in _contenders(results, lambda found: found.classes).items()
     ]
     note = (
         "Scikit-learn's models get the same features and folds, and train on every view. "
         "The forest has 10 trees of depth 8, and boosting 50 rounds."
     )
-    return Table("Accuracy, %", ["model", *columns], rows, note if figures["folds"] else "")
+    return Table("Accuracy, %", ["model", *columns], rows, note if results.folds else "")
 
 
-def _fuels(figures: Figures) -> Table:
-    fuels, views = figures["fuels"], figures["views"]
-    methods = list(next(iter(fuels.values())))
+def _fuels(results: Results) -> Table:
     by_view = {
-        fuel: {view: {method: found[method][view] for method in methods} for view in views}
-        for fuel, found in sorted(fuels.items())
+        fuel: {view: [found[name][view] for name in results.models] for view in results.views}
+        for fuel, found in sorted(results.fuels.items())
     }
-    rows = _rows(by_view, lambda found: [_percent(each["accuracy"]) for each in found.values()])
-    return Table("Accuracy by fuel, %", ["fuel", "view", *methods], rows, text_columns=2)
+    rows = _rows(by_view, lambda found: [_accuracies(each)[0] for each in found])
+    header = ["fuel", "view", *map(results.label, results.models)]
+    return Table("Accuracy by fuel, %", header, rows, text_columns=2)
 
 
-def _alarm_columns(figures: Figures) -> tuple[list[str], Callable[[Figures], list[str]]]:
-    leads = [
-        ("smolder\nmean", "lead_on_photoelectric_s", "smoldering", "mean"),
-        ("smolder\nmedian", "lead_on_photoelectric_s", "smoldering", "median"),
-        ("flaming\nmedian", "lead_on_photoelectric_s", "flaming", "median"),
-        ("oil\nmedian", "lead_on_photoelectric_s", "cooking_oil", "median"),
-        ("flaming,\non ion", "lead_on_ionization_s", "flaming", "median"),
-    ] * (figures["data"] == "nist")
-
-    def cells(found: Figures) -> list[str]:
-        counts = [str(len(found["missed"])), str(len(found["false_alarms"]))]
-        return counts + [number(found[other][kind][measure]) for _, other, kind, measure in leads]
-
-    return ["missed", "false", *(name for name, *_ in leads)], cells
-
-
-def _alarms(figures: Figures) -> Table:
-    columns, cells = _alarm_columns(figures)
-    title, note = "Alarms", "Missed: logs with rows labelled as fire and no alarm."
-    if figures["data"] == "nist":
-        title = "Alarms, and their lead on the photoelectric alarm in s"
+def _alarms(results: Results) -> Table:
+    title, note, count = "Alarms", "Missed: logs with rows labelled as fire and no alarm.", 2
+    if results.data == "nist":
+        title, count = "Alarms, and their lead on the photoelectric alarm in s", len(_ALARM_COLUMNS)
         note = (
             "The last column is the median lead on the ionization alarm. "
             "Missed: logs where the photoelectric alarm tripped and this one stayed silent."
         )
     note += " False: logs with an alarm up to the last NF row before the fire."
-    rows = _rows(_contenders(figures, "alarmed"), cells)
-    return Table(title, ["alarm", "view", *columns], rows, note, text_columns=2)
+    contenders = _contenders(results, lambda found: found.alarms)
+    rows = _rows(contenders, lambda found: _alarm_cells(found.alarms, count))
+    return Table(title, ["alarm", "view", *_ALARM_COLUMNS[:count]], rows, note, text_columns=2)
 
 
-def _fires(figures: Figures) -> Table:
-    def mean_lead(logs: Sequence[Figures], ours: str, view: str, other: str) -> str:
-        leads = (scoring.lead_s(log[ours][view], log[other]) for log in logs)
-        return number(scoring.spread(leads)["mean"])
-
-    columns = {
-        "lab": ("alarm_s", "lab", "photoelectric_s"),
-        "board": ("alarm_s", "board", "photoelectric_s"),
-        "threshold,\nboard": ("threshold_s", "board", "photoelectric_s"),
-        "board,\non ion": ("alarm_s", "board", "ionization_s"),
-    }
+def _fires(results: Results) -> Table:
     rows = []
-    for fire, found in figures["fires"].items():
-        logs = [log for log in figures["logs"].values() if log["fire"] == fire]
-        leads = [mean_lead(logs, *column) for column in columns.values()]
-        kind = logs[0]["kind"].replace("_", " ")
-        rows.append([fire, kind, *leads, _percent(found["board"]["accuracy"])])
+    for fire, found in results.fires.items():
+        logs = [log for log in results.logs.values() if log.fire == fire]
+        leads = [
+            (
+                scoring.lead_s(log.alarm_s["lab"], log.photoelectric_s),
+                scoring.lead_s(log.alarm_s["board"], log.photoelectric_s),
+                scoring.lead_s(log.threshold_s["board"], log.photoelectric_s),
+                scoring.lead_s(log.alarm_s["board"], log.ionization_s),
+            )
+            for log in logs
+        ]
+        means = [number(scoring.spread(column).mean) for column in zip(*leads, strict=True)]
+        rows.append([fire, logs[0].kind.replace("_", " "), *means, _accuracies(found["board"])[0]])
     return Table(
-        f"Each fire: lead of {figures['method']} on the photoelectric alarm, s",
-        ["fire", "kind", *columns, "board\naccuracy"],
+        f"Each fire: lead of {results.label(results.method)} on the photoelectric alarm, s",
+        ["fire", "kind", "lab", "board", "threshold,\nboard", "board,\non ion", "board\naccuracy"],
         sorted(rows, key=lambda row: row[1], reverse=True),
         "Means over the stations at which both alarms sounded.",
         text_columns=2,
     )
 
 
-def _logs(figures: Figures) -> Table:
-    (view,) = figures["views"]
-    rows = [
-        [
-            name,
-            log["kind"],
-            _percent(figures["fires"][name][view]["accuracy"]),
-            "yes" if figures["fires"][name][view]["false_alarms"] else "no",
-            number(log["alarm_s"][view]),
-            number(log["threshold_s"][view]),
-        ]
-        for name, log in figures["logs"].items()
+def _logs(results: Results) -> Table:
+    view, rows = results.view, []
+    others = [
+        n for n, facts in results.models.items() if not facts.held_out and n != results.method
     ]
-    header = ["log", "labels", "accuracy, %", "false alarm", "alarm at, s", "threshold at, s"]
-    return Table(f"Each log, with {figures['method']}", header, rows, text_columns=2)
+    for name, log in results.logs.items():
+        found = results.fires[log.fire][view]
+        false = "yes" if found.alarms and name in found.alarms.false_alarms else "no"
+        times_s = log.alarm_s, *(log.by_model_s[other] for other in others), log.threshold_s
+        cells = [number(time_s[view]) for time_s in times_s]
+        rows.append([name, log.kind, _accuracies(found)[0], false, *cells])
+    sounding = ["alarm", *map(results.label, others), "threshold"]
+    header = ["log", "labels", "accuracy, %", "false alarm", *(f"{a}\nat, s" for a in sounding)]
+    return Table(f"Each log, with {results.label(results.method)}", header, rows, text_columns=2)
 
 
-def _nuisance_alarms(figures: Figures) -> Table:
-    nuisances = figures["nuisances"]
-    steps = next(iter(nuisances.values()))
+def _nuisance_alarms(results: Results) -> Table:
+    steps = next(iter(results.nuisances.values()))
     contenders = list(next(iter(steps.values())))
     rows = [
-        [source, *(" / ".join(str(at[c]["alarms"]) for at in found.values()) for c in contenders)]
-        for source, found in nuisances.items()
+        [source, *(" / ".join(str(at[c].alarms) for at in found.values()) for c in contenders)]
+        for source, found in results.nuisances.items()
     ]
     return Table(
-        f"Alarms in {figures['nuisance_draws']} draws of each simulated nuisance, "
+        f"Alarms in {results.nuisance_draws} draws of each simulated nuisance, "
         f"at steps of {' / '.join(steps)}",
-        ["source", *contenders],
+        ["source", *map(results.label, contenders)],
         rows,
         "A draw counts if it alarms in the lab or the board view; a CO glitch is tried at every "
         "heater phase. The sizes are a judgement, and no evidence about real kitchens.",
     )
 
 
-def _nuisance_accuracy(figures: Figures) -> Table:
-    at_2_s = {source: found["2 s"] for source, found in figures["nuisances"].items()}
-    methods = [name for name in next(iter(at_2_s.values())) if name != THRESHOLD]
+def _nuisance_accuracy(results: Results) -> Table:
     rows = [
-        [source, *(_percent(found[method]["accuracy"]) for method in methods)]
-        for source, found in at_2_s.items()
+        [source, *(_percent(found["2 s"][name].accuracy) for name in results.models)]
+        for source, found in results.nuisances.items()
     ]
-    title = "Accuracy on the simulated nuisances, %"
-    return Table(title, ["source", *methods], rows, "Rows called NF, in both views at 2 s steps.")
-
-
-def _stress(figures: Figures) -> Table:
-    columns, cells = _alarm_columns(figures)
-    conditions = {MEASURED: figures["contenders"][figures["method"]], **figures["stress"]}
     return Table(
-        f"The {figures['method']} model under stress",
-        ["condition", "view", "accuracy", "balanced", *columns[:5]],
-        _rows(conditions, lambda found: _accuracies(found) + cells(found)[:5]),
-        "Accuracies in %, and leads on the photoelectric alarm in s." * (len(columns) > 2),
+        "Accuracy on the simulated nuisances, %",
+        ["source", *map(results.label, results.models)],
+        rows,
+        "Rows called NF, in both views at 2 s steps.",
+    )
+
+
+def _units(results: Results) -> Table:
+    return Table(
+        f"{results.label(results.method)} through the whole device, on simulated sensors",
+        ["unit", *_ALARM_COLUMNS],
+        [
+            [unit, *_alarm_cells(found, len(_ALARM_COLUMNS))]
+            for unit, found in results.units.items()
+        ],
+        "NIST's air is played to a simulated unit that was calibrated in clean air, and the device "
+        "has only its ADC counts and DHT frames. Leads are in s, as above.",
+    )
+
+
+def _stress(results: Results) -> Table:
+    count = 5 if results.data == "nist" else 2
+    conditions = {MEASURED: results.contenders[results.method], **results.stress}
+    return Table(
+        f"{results.label(results.method)} under stress",
+        ["condition", "view", "accuracy", "balanced", *_ALARM_COLUMNS[:count]],
+        _rows(conditions, lambda found: _accuracies(found) + _alarm_cells(found.alarms, count)),
+        "Accuracies in %, and leads on the photoelectric alarm in s." * (results.data == "nist"),
         text_columns=2,
     )
 
 
-def _dead_sensors(figures: Figures) -> Table:
+def _dead_sensors(results: Results) -> Table:
     def cells(found: Figures) -> list[str]:
-        delays = [found.get("delay_s", {}).get(measure) for measure in ("median", "mean", "max")]
-        return [str(found["alarmed"]), str(len(found["missed"])), *map(number, delays)]
+        assert found.alarms is not None
+        delay = found.delay_s or Spread()
+        counts = found.alarms.alarmed, len(found.alarms.missed)
+        return [*map(str, counts), *map(number, (delay.median, delay.mean, delay.max))]
 
-    alarmed = f"alarm, of\n{len(figures['logs'])} logs"
+    alarmed = f"alarm, of\n{len(results.logs)} logs"
     return Table(
-        f"The {figures['method']} model with one sensor dead",
+        f"{results.label(results.method)} with one sensor dead",
         ["dead", "view", alarmed, "missed", "median\ndelay, s", "mean\ndelay, s", "longest, s"],
-        _rows({"none": figures["contenders"][figures["method"]], **figures["dead_sensor"]}, cells),
+        _rows({"none": results.contenders[results.method], **results.dead_sensor}, cells),
         "Delays are against the intact board, over the logs that alarm both ways.",
         text_columns=2,
     )
 
 
-def _paper(figures: Figures) -> Iterator[Table]:
-    protocol, views = figures["paper_protocol"], figures["views"]
-    runs = len(protocol["dwcnb"][views[0]]["runs"])
-    beside_paper = {
-        method: {view: found | {"paper": PAPER_ACCURACY.get(method)} for view, found in by.items()}
+def _paper(results: Results) -> Iterator[Table]:
+    protocol = results.paper_protocol
+    runs = len(protocol["dwcnb"][results.view].runs)
+    accuracies = {
+        method: {view: [*f.runs, f.accuracy, PAPER_ACCURACY.get(method)] for view, f in by.items()}
         for method, by in protocol.items()
     }
     yield Table(
         "The paper's protocol: accuracy on a random 60/40 split by row, %",
         ["method", "view", *(f"run {run + 1}" for run in range(runs)), "mean", "paper"],
-        _rows(beside_paper, lambda f: [*map(_percent, [*f["runs"], f["accuracy"], f["paper"]])]),
-        "Neighbouring rows stand on both sides, so this flatters every method. The paper's "
-        f"column is its Table 6, on other rows. {' '.join(_ranking(protocol, v) for v in views)}",
+        _rows(accuracies, lambda found: [*map(_percent, found)]),
+        "Neighbouring rows stand on both sides, so this flatters every method. The paper's column "
+        f"is its Table 6, on other rows. {' '.join(_ranking(results, v) for v in results.views)}",
         text_columns=2,
     )
-    states = by_row.FIRE_STATES
     yield Table(
         "The paper's protocol: precision, recall and F-measure, %",
         ["method", "view", *(f"{state}\n{m}" for state in ("OF", "SF", "fire") for m in "PRF")],
-        _rows(protocol, lambda f: [number(v, 1) for state in states for v in f[state].values()]),
+        _rows(protocol, lambda f: [number(v, 1) for s in f.states.values() for v in astuple(s)]),
         "Total fire takes SF and OF as one class.",
         text_columns=2,
     )
@@ -260,18 +281,16 @@ def _paper(figures: Figures) -> Iterator[Table]:
         "DWCNB's compensation, by range analysis on its training rows",
         ["test", "factor", "best level", "range, %"],
         [
-            [test["name"], f"xi {factor}", number(best, 1), _percent(size)]
-            for test in figures["orthogonal_tests"]
-            for factor, best, size in zip(
-                *map(test.get, ("factors", "best", "ranges")), strict=True
-            )
+            [test.name, f"xi {factor}", number(best, 1), _percent(size)]
+            for test in results.orthogonal_tests
+            for factor, best, size in zip(test.factors, test.best, test.ranges, strict=True)
         ],
         "The paper chose 1.1 for OF, 2.7 for SF and 3.3 for NF, on its test set.",
         text_columns=2,
     )
 
 
-def _ranking(protocol: Figures, view: str) -> str:
-    ranked = sorted(PAPER_ACCURACY, key=lambda method: protocol[method][view]["accuracy"] or 0)
+def _ranking(results: Results, view: str) -> str:
+    ranked = sorted(PAPER_ACCURACY, key=lambda m: results.paper_protocol[m][view].accuracy or 0)
     verdict = "as in the paper" if ranked == list(PAPER_ACCURACY) else "unlike the paper"
     return f"In the {view} view the ranking is {' < '.join(ranked)}, {verdict}."

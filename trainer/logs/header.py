@@ -16,7 +16,8 @@ LEFT_OUT = "-"
 """`--column co=-` reads a file as if it had no such column."""
 
 _BRACKETS = re.compile(r"(.*?)\s*[(\[{]([^()\[\]{}]*)[)\]}]\s*")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_HUMP = re.compile(r"(?<=[a-z])(?<!(?<![A-Za-z])[mkd])(?=[A-Z])")
+"""Within `tempF`, but not within `mV`, `kOhm` or `dB`."""
 _SENSOR_OF = {quantities.SMOKE: "mq2", quantities.CO: "mq7"}
 
 
@@ -109,7 +110,8 @@ class Names:
         if quantity in self.said:
             return self._said_index(quantity, header)
         taken = {self._said_index(other, header) for other in self.said}
-        ranks = {at: _rank(quantity, cell) for at, cell in enumerate(header) if at not in taken}
+        free = [at for at, cell in enumerate(header) if at not in taken or cell == quantity.column]
+        ranks = {at: _rank(quantity, header[at]) for at in free}
         best = min((rank for rank in ranks.values() if rank is not None), default=None)
         if best is None or (best == _DOUBTFUL and not doubtful):
             return None

@@ -76,7 +76,7 @@ class _Rows:
             return np.empty(0, np.int64)
         first_s, before_s = self.continues or (self.time_s[0], self.time_s[0] - TICK_S)
         nearest_tick = np.ceil((np.r_[before_s, self.time_s] - first_s) / TICK_S - 0.5)
-        return np.minimum(np.diff(nearest_tick), MAX_GAP_TICKS).astype(np.int64)
+        return np.asarray(np.diff(nearest_tick).clip(max=MAX_GAP_TICKS), np.int64)
 
 
 def _no_labels() -> NDArray[np.int8]:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.logs.capture import FIXED, OFFLINE, WARMUP
 from firebayes.trainer.logs.csv_output import write_csv
 from firebayes.trainer.logs.header import LEFT_OUT, BadHeader, Names, Source, option
 from firebayes.trainer.logs.layout import plain_name
@@ -45,9 +46,8 @@ _LABEL = Choice(
 )
 
 # `monitor` and `record` say in these two columns why a cell is empty.
-_WARMUP, _OFFLINE, _FIXED = range(3)
-_STATE = Choice("state", meanings={"warmup": _WARMUP, "offline": _OFFLINE})
-_HEATER = Choice("heater", meanings={"fixed": _FIXED})
+_STATE = Choice("state", meanings={"warmup": WARMUP, "offline": OFFLINE})
+_HEATER = Choice("heater", meanings={"fixed": FIXED})
 
 
 def read_log(
@@ -141,17 +141,17 @@ def _as_the_board_saw(pieces: Iterator[Piece], smoke: Quantity, co: Quantity) ->
         nothing = np.full(len(piece[TIME.column]), np.nan)
         state, heater = (piece.pop(choice.column, nothing) for choice in (_STATE, _HEATER))
         # The device of a raw log is warm from its first row.
-        kept = (state != _OFFLINE) & ~((state == _WARMUP) & raw)
+        kept = (state != OFFLINE) & ~((state == WARMUP) & raw)
         if not kept.any():
             continue
-        for gas, off in ((smoke, state == _WARMUP), (co, (state == _WARMUP) | (heater == _FIXED))):
+        for gas, off in ((smoke, state == WARMUP), (co, (state == WARMUP) | (heater == FIXED))):
             if gas.column in piece:
                 values = piece[gas.column]
                 piece[gas.column] = (
                     values.clip(0) if raw else np.where(off & np.isnan(values), 0, values)
                 )
         if co.column in piece:
-            fixed = (heater == _FIXED) & (raw | (piece[co.column] == 0))
+            fixed = (heater == FIXED) & (raw | (piece[co.column] == 0))
             if has_co is None:
                 has_co = not fixed[kept].all()
             if not has_co:

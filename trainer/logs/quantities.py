@@ -93,7 +93,7 @@ class Resistance(Quantity):
 
         def to_ohms(steps: Floats) -> Floats:
             with np.errstate(divide="ignore", over="ignore"):
-                ohms = load_ohms * (supply_steps / np.abs(steps.clip(0)) - 1)
+                ohms: Floats = load_ohms * (supply_steps / np.abs(steps.clip(0)) - 1)
             return ohms.clip(max=OPEN_OHMS)
 
         return Unit(to_ohms)

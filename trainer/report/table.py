@@ -29,6 +29,11 @@ def number(value: float | None, digits: int = 0) -> str:
     return "-" if value is None else f"{value:z.{digits}f}"
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    """Print wrapped lines to standard output, as one paragraph."""
+    print(*map(_wrapped, lines), sep="\n", end="\n\n")
+
+
 def print_paragraphs(paragraphs: Iterable[str]) -> None:
     """Print wrapped text to standard output."""
     for paragraph in paragraphs:

@@ -1,0 +1,79 @@
+"""The board's answers to any log: readings go to the detector, and resistances to the device."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets.sources import Source, find_log, find_readings
+from firebayes.trainer.logs.log import AnyLog, Log
+from firebayes.trainer.logs.logfile import checked_settings
+from firebayes.trainer.reference import detector
+from firebayes.trainer.reference.detector import Answers, Detector
+from firebayes.trainer.spec.model import Model
+from firebayes.trainer.spec.rules import Feature
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+from firebayes.trainer.spec.units import ALARMS, TEMPERATURE
+
+FEATURES = tuple(feature.name.lower() for feature in Feature)
+"""The columns of `features`."""
+
+
+@dataclass(frozen=True)
+class Classified:
+    """Per row: the answers, the Rule that began the alarm, and the readings behind them."""
+
+    answers: Answers
+    began: NDArray[np.uint8]
+    readings: Log
+
+
+class Classifier:
+    """Takes one log, whole or in consecutive pieces."""
+
+    def __init__(self, model: Model, settings: SensorSettings) -> None:
+        self._detector = Detector(model, settings.dht11.ceiling_c)
+
+    def feed(self, piece: AnyLog) -> Classified:
+        piece = find_readings(piece)
+        began = np.empty(len(piece), np.uint8)
+        answers = self._detector.feed(piece.readings(), piece.ticks(), piece.flags, began=began)
+        return Classified(answers, began, piece)
+
+
+def sounding(alarm: NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
+    """Rows in `fire` or `co`."""
+    return np.asarray((alarm == ALARMS.index("fire")) | (alarm == ALARMS.index("co")))
+
+
+def classify(
+    model: Model,
+    log: Source,
+    ceiling_c: float | None = None,
+    settings: SensorSettings | None = None,
+) -> Answers:
+    """Class, alarm and scores for each row of `log`, exactly as the firmware computes them.
+
+    `log` is a Log, a RawLog, or what `find_log` takes. `ceiling_c` replaces that of `settings`.
+    """
+    if not isinstance(model, Model):
+        raise InputError(f"classify takes a Model and then a log, not {type(model).__name__} first")
+    settings = checked_settings(settings)
+    if ceiling_c is not None:
+        hottest = TEMPERATURE.high / TEMPERATURE.scale
+        if not (isinstance(ceiling_c, Real) and 0 < ceiling_c <= hottest):
+            raise InputError(f"ceiling_c is above 0 and at most {hottest:g}, not {ceiling_c!r}")
+        dht11 = settings.dht11.model_copy(update={"ceiling_c": ceiling_c})
+        settings = settings.model_copy(update={"dht11": dht11})
+    return Classifier(model, settings).feed(find_log(log, settings=settings)).answers
+
+
+def features(log: Source, settings: SensorSettings | None = None) -> NDArray[np.int16]:
+    """What a model is shown: a row for each row of `log`, and a column for each of FEATURES.
+
+    They count 0.1 C, 0.01 %/m or 0.1 ppm, as the detector does.
+    """
+    return detector.features(find_readings(log, settings=settings))
