@@ -18,8 +18,8 @@ _FOR_A_SHELL = r"[^\w +./@,=-]"
 _REFUSED: dict[Place, tuple[str, str]] = {
     "project": (rf"[${_CONTROL}]", "move or rename the project"),
     "installation": (rf"[${_CONTROL}]", "install firebayes in another folder"),
-    # It is also written into an INI file, and into lists of paths.
-    "cache": (rf"[$;:{_CONTROL}]|(?<=\s)#", "XDG_CACHE_HOME names another place"),
+    # The cache is also named in an INI file, in lists of paths, and in the specs of GCC.
+    "cache": (rf"[$;:%{_CONTROL}]|(?<=\s)#", "XDG_CACHE_HOME names another place"),
     "source": (_FOR_A_SHELL, "rename it"),
     "unrenewed project": (_FOR_A_SHELL, "`firebayes init --renew` mends that"),
 }

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -19,21 +20,27 @@ from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.spec.model import load_model, save_model
 
 MOCK_OPENOCD = '#!/bin/sh\nprintf "%s\\n" "$@" > uploaded.txt\n'
+RECURSIVE_HOOK = """#include "fb_hooks.h"
+static volatile int left;
+__attribute__((noipa)) static void walk(void) { int unused; if (left--) walk(); left++; }
+void fb_hook_start(void) { walk(); }
+"""
 
 
 @pytest.fixture(scope="module")
 def built_once(tmp_path_factory):
-    root = tmp_path_factory.mktemp("projects") / "my alarm"
+    root = tmp_path_factory.mktemp("projects") / 'p;c `my` "é" alarm'
     write_project(root, "stm32l151c8")
     choose_platform(root / ".pio")
-    pio_run(root)
+    assert "warning" not in pio_run(root)
     return root
 
 
 @pytest.fixture
 def root(built_once):
     """A user's project that plain `pio run` has built. What a test edits in it is put back."""
-    files = {path: path.read_bytes() for path in built_once.iterdir() if path.is_file()}
+    edited = [*built_once.iterdir(), *built_once.glob("src/*")]
+    files = {path: path.read_bytes() for path in edited if path.is_file()}
     yield built_once
     for path, content in files.items():
         path.write_bytes(content)
@@ -116,6 +123,49 @@ def test_an_image_that_does_not_fit_is_refused(root, monkeypatch, memory, size, 
     monkeypatch.setitem(BOARDS, "stm32l151c8", project.settings.chip._replace(**{memory: size}))
     with pytest.raises(CheckFailed, match=rf"needs \d+ bytes more {named} than the stm32l151c8"):
         build(project)
+
+
+def test_own_code_builds_with_its_warnings_and_its_stack_named(cli, root, monkeypatch):
+    monkeypatch.chdir(root)
+    (root / "src/hooks.c").write_text(RECURSIVE_HOOK)
+    status, out, err = cli("build", "--json")
+    facts = json.loads(out)
+    assert (status, "src/hooks.c:3:" in err, "unused variable" in err) == (0, True, True)
+    assert facts["stack_unbounded"] == "possible recursion in walk"
+    assert "walk" in Path(facts["map"]).read_text()
+    assert (facts["bin"], facts["flash_bytes"]) == (
+        str(root / "build/firebayes.bin"),
+        len(binary(root)),
+    )
+    edit(root / "src/hooks.c", "fb_hook_start", "fb_hook_strat")
+    status, _, err = cli("build")
+    assert (status, err.endswith("did you mean fb_hook_start?\n")) == (1, True)
+
+
+def test_files_that_were_cut_short_are_made_again(root):
+    project = Project.find(root)
+    image = build(project)
+    whole = image.elf.read_bytes(), image.bin.read_bytes()
+    made = root / ".pio/build/firebayes"
+    for file in (image.elf, image.bin, made / "firmware.bin", next(made.rglob("main.o"))):
+        os.truncate(file, 100)
+    os.truncate(made / "src/hooks.o", 0)
+    image = build(project)
+    assert (image.elf.read_bytes(), image.bin.read_bytes()) == whole
+
+
+def test_a_project_of_the_first_release_still_builds(tmp_path):
+    shutil.copytree(Path(__file__).with_name("first_release"), tmp_path, dirs_exist_ok=True)
+    (tmp_path / "firebayes.toml").touch()
+    assert build(Project.find(tmp_path)).stack_unbounded == ""
+
+
+def test_settings_and_src_alone_are_a_project(tmp_path):
+    (tmp_path / "firebayes.toml").touch()
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/mine.c").write_text("\n#error mine")
+    with pytest.raises(CheckFailed, match=f"{tmp_path}/src/mine.c:2:2: error: #error mine"):
+        build(Project.find(tmp_path))
 
 
 def test_a_folder_with_no_project_builds_in_the_cache(cli, tmp_path, monkeypatch):

@@ -1,0 +1,140 @@
+"""What `init`, `eject` and `doctor` do to a project's files. Nothing is compiled here."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from firebayes.codegen import scaffold
+from firebayes.codegen.emit.generate import generate_firmware
+from firebayes.codegen.project.project import FIRMWARE, Project
+from firebayes.codegen.renewal import RECORD_FILE
+from firebayes.hil import doctor
+from firebayes.trainer.base.errors import InputError
+
+FIRST_RELEASE = FIRMWARE.parent / "tests" / "toolchain" / "first_release"
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    scaffold.write_project(tmp_path / "alarm", "stm32l151c8")
+    monkeypatch.chdir(tmp_path / "alarm")
+    return tmp_path / "alarm"
+
+
+@pytest.fixture
+def files_finding(monkeypatch):
+    for slow in ("_compiler", "_renode", "_nist", "_ports"):
+        monkeypatch.setattr(doctor, slow, lambda *_: doctor.Finding("ok", ""))
+    return lambda: doctor.examine()["files"]
+
+
+def compiled(root):
+    generate_firmware(Project.find(root), root / "build")
+    return json.loads((root / "build" / "build.json").read_text())["sources"]
+
+
+def append(path, text):
+    path.write_text(path.read_text() + text)
+
+
+def test_a_first_release_project_is_stale_and_renewing_keeps_edits(
+    cli, files_finding, tmp_path, monkeypatch
+):
+    shutil.copytree(FIRST_RELEASE, tmp_path, dirs_exist_ok=True)
+    shutil.copy(FIRMWARE.parent / "tests/released/files/firebayes.toml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    append(tmp_path / "platformio.ini", "upload_protocol = jlink\n")
+    state, text = files_finding()
+    assert state == "stale"
+    for part in ("0.1.0", "platformio.ini", "pio/generate_sources.py", "init --renew ."):
+        assert part in text
+
+    assert cli("init", "--renew", ".").status == 0
+    assert "jlink" in (tmp_path / "platformio.ini").read_text()
+    assert "-Map" in (tmp_path / "pio/generate_sources.py").read_text()
+    assert files_finding() == ("stale", "merge and then delete platformio.ini.new")
+    (tmp_path / "platformio.ini.new").unlink()
+    state, text = files_finding()
+    assert (state, text.endswith("you have changed platformio.ini")) == ("ok", True)
+
+
+def test_ejected_firmware_follows_an_upgrade_only_when_asked(
+    cli, root, files_finding, tmp_path, monkeypatch
+):
+    assert cli("eject").status == 0
+    (root / "firmware" / "mine").mkdir()
+    (root / "firmware" / "mine" / "lamp.c").touch()
+    append(root / "firmware" / "main.c", "/* mine */\n")
+    assert cli("eject").status == 0
+    sources = compiled(root)
+    assert str(root / "firmware/mine/lamp.c") in sources
+    assert not [source for source in sources if not source.startswith(str(root))]
+    assert files_finding().state == "ok"
+
+    newer = shutil.copytree(FIRMWARE, tmp_path / "newer" / "firmware")
+    monkeypatch.setattr(scaffold, "FIRMWARE", newer)
+    for name in ("main.c", "core/fb_detector.c"):
+        append(newer / name, "/* newer */\n")
+    (newer / "board/startup.c").rename(newer / "board/start.c")
+    assert files_finding().text.startswith(
+        "firmware/board/start.c, firmware/board/startup.c, firmware/core/fb_detector.c, "
+        "firmware/main.c: "
+    )
+    assert cli("init", "--renew", ".").status == 0
+    assert (root / "firmware/main.c").read_text().endswith("/* mine */\n")
+    for name in ("main.c.new", "core/fb_detector.c"):
+        assert (root / "firmware" / name).read_text().endswith("/* newer */\n")
+    assert [path.name for path in root.glob("firmware/board/start*.c")] == ["start.c"]
+
+    shutil.rmtree(root / "firmware")
+    assert (files_finding().state, Project.find().firmware) == ("ok", FIRMWARE)
+
+
+def test_a_record_cannot_make_renew_delete_outside_the_project(cli, root):
+    record = json.loads((root / RECORD_FILE).read_text())
+    shutil.copy(root / ".gitignore", root.parent / "outside")
+    record["files"]["../outside"] = record["files"][".gitignore"]
+    (root / RECORD_FILE).write_text(json.dumps(record))
+    assert cli("init", "--renew", ".").status == 0
+    assert (root.parent / "outside").exists()
+
+
+def test_a_firmware_folder_is_never_silently_ignored(root, capsys):
+    (root / "firmware" / "core").mkdir(parents=True)
+    (root / "firmware" / "other.c").touch()
+    compiled(root)
+    assert f"Not building {root / 'firmware'}" in capsys.readouterr().err
+    (root / "firmware" / "core" / "fb_detector.c").touch()
+    with pytest.raises(InputError, match="only part of the firmware.*eject"):
+        compiled(root)
+
+
+def test_eject_needs_a_project(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert (cli("eject").status, list(tmp_path.iterdir())) == (2, [])
+
+
+def test_the_example_hook_stays_out_of_sources_that_exist(root):
+    (root / "src" / "hooks.c").rename(root / "src" / "mine.c")
+    assert "src/hooks.c" not in scaffold.write_project(root, "stm32l151c8")
+
+
+@pytest.mark.parametrize("odd", ["project", "cache", "source", "script"])
+def test_a_path_that_would_be_more_than_text_is_refused_before_anything_runs(
+    cli, root, monkeypatch, odd
+):
+    if odd == "project":
+        assert (cli("init", "a$b").status, (root / "a$b").exists()) == (2, False)
+        monkeypatch.chdir(root.rename(root.with_name("a${1}")))
+    elif odd == "cache":
+        monkeypatch.setenv("XDG_CACHE_HOME", str(root / "a ;b"))
+    elif odd == "source":
+        (root / "src" / "a;b.c").touch()
+    else:
+        shutil.copytree(FIRST_RELEASE, root, dirs_exist_ok=True)
+        monkeypatch.chdir(root.rename(root.with_name("p;c")))
+    monkeypatch.setattr(subprocess, "Popen", None)
+    status, _, err = cli("build")
+    assert (status, err.count("\n"), "cannot work with" in err) == (2, 1, True)
