@@ -47,6 +47,9 @@ def write_project(folder: Path, board: str, renew: bool = False) -> dict[str, st
         if not record.files:
             raise InputError(f"{folder} has nothing to renew; `firebayes init` starts a project")
         done = record.renew(folder, maintained_files(folder))
+        if not (folder / RECORD_FILE).exists():  # its new workflow runs a suite that it never had
+            started = _write_starters(folder, board)
+            done |= {name: action for name, action in started.items() if action != "kept"}
     else:
         done = _write_starters(folder, board) | record.add(folder, _build_files())
     record.save(folder, maintained_files(folder))
