@@ -1,42 +1,187 @@
 """firebayes train"""
 
+import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from firebayes.commands.options import ColumnOption, column_map
+from firebayes.commands.options import ColumnOption, RawOption, column_map
+from firebayes.trainer.base.errors import CheckFailed, InputError, ToolMissing
+
+if TYPE_CHECKING:
+    from firebayes.codegen.project.settings import Settings
+    from firebayes.trainer.datasets.nist import Recording
+
+_USUAL_NAME = "model.json"
 
 
 def train(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="Where to save.")],
     logs: Annotated[
-        list[Path] | None, typer.Argument(metavar="[LOG]...", help="Labelled logs. Default: NIST.")
+        list[str] | None,
+        typer.Argument(metavar="[LOG]...", help="Files, or names such as SDC41_B. Default: NIST."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="MODEL",
+            help="Where to save. Default: over the project's model, of which a copy is kept.",
+        ),
+    ] = None,
+    label: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NF|SF|OF",
+            help="Teach the model that the logs without labels show no fire, a smolder or a flame.",
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="The model to teach, or to compare with. Default: the project's.",
+        ),
     ] = None,
     method: Annotated[
         str, typer.Option(metavar="tuned|dwcnb|dwnb|nb", help="The last three are the paper's.")
     ] = "tuned",
+    features: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,...", help="What the tables look up, as in rise,smoke."),
+    ] = None,
+    bins: Annotated[
+        int | None, typer.Option(metavar="N", help="Of each table. Default: 16, or the paper's 32.")
+    ] = None,
+    compensation: Annotated[
+        str | None,
+        typer.Option(
+            metavar="paper|NF=X,SF=Y,OF=Z", help="Of dwcnb's priors. Default: by orthogonal tests."
+        ),
+    ] = None,
     with_nist: Annotated[
         bool, typer.Option("--with-nist", help="Learn from NIST's fires as well as the logs.")
     ] = False,
     column: ColumnOption = None,
+    raw: RawOption = False,
 ) -> None:
-    """Fit a model to labelled logs, to NIST's fires, or to both."""
+    """Teach the model an incident, or fit a new one to labelled logs or NIST's fires."""
+    from firebayes.trainer.base.files import write_whole
     from firebayes.trainer.base.stored import require_replaceable
     from firebayes.trainer.datasets import nist
-    from firebayes.trainer.learning import training
-    from firebayes.trainer.logs.logfile import read_log
-    from firebayes.trainer.spec.model import Model, save_model
+    from firebayes.trainer.datasets.sources import find_readings
+    from firebayes.trainer.learning import teaching, training
+    from firebayes.trainer.learning.changes import Changes
+    from firebayes.trainer.report.table import print_tables
+    from firebayes.trainer.spec.model import Model, load_model, save_model
     from firebayes.trainer.spec.units import UNLABELLED
 
-    require_replaceable(output, Model)
-    examples = [read_log(path, column_map(column)) for path in logs or []]
-    for path, log in zip(logs or [], examples, strict=True):
-        if (log.label == UNLABELLED).all():
-            print(f"{path} has no labelled row, so it teaches nothing.", file=sys.stderr)
-    if with_nist or not logs:
-        examples += [recording.log for recording in nist.recordings()]
-    model = training.train(examples, method.lower())
-    save_model(model, output)
-    print(f"{output}: model {model.hash} ({model.method}), from {model.trained_on}")
+    names, method = logs or [], method.lower()
+    if label is not None and not names:
+        raise InputError("--label needs a log, as in: firebayes train --label NF incident.csv")
+    settings, in_use = _project()
+    target = output or in_use or Path(_USUAL_NAME)
+    require_replaceable(target, Model)
+    start = model or next(
+        (at for at in (in_use, not output and target) if at and at.is_file()), None
+    )
+    before = load_model(start)
+
+    own = []
+    for name in names:
+        log = find_readings(name, column_map(column), settings, raw)
+        if log.unused:
+            _tell(f"{name}: did not use the columns {', '.join(log.unused)}")
+        if label is not None and (log.label != UNLABELLED).any():
+            _tell(f"{name} has labels of its own, and keeps them")
+        own.append(teaching.with_label(log, label and label.upper()))
+        if label is None and (log.label == UNLABELLED).all():
+            _tell(f"{name} has no labelled row, so it teaches nothing. --label gives it a class.")
+
+    usual = (method, features, bins, compensation) == ("tuned", None, None, None)
+    teaches = label is not None and usual
+    measured = _nist(wanted=with_nist or not names, needed=not (usual and names))
+    fires = [recording.log for recording in measured]
+    refusals: list[str | None] = [None] * len(own)
+    if teaches or (with_nist and not measured):
+        _tell(f"Teaching {start or 'the shipped model'}")
+        after, refusals = teaching.teach(own, None, before, settings, fires)
+    else:
+        examples = own + fires if with_nist or not names else own
+        chosen = None if features is None else [x.strip().lower() for x in features.split(",")]
+        try:
+            after = training.train(examples, method, chosen, bins, _compensation(compensation))
+        except training.ClassMissing as error:
+            ways = ["Record what is missing"]
+            ways += ["add NIST's fires with --with-nist"] if nist.at_hand() else []
+            ways += ["teach the present model with --label NF"] if usual else []
+            raise InputError(f"{error}. {', or '.join(ways)}.") from error
+
+    changes = Changes(before, after, settings)
+    if output is None and changes.late and after != before:
+        raise CheckFailed(f"{target} stays as it was; -o saves the new model. {changes.verdict()}")
+    if output is None and target.is_file() and after != before:
+        kept = target.with_suffix(".previous.json")
+        write_whole(kept, target.read_bytes())
+        _tell(f"Kept the model that was in {target} as {kept}")
+    save_model(after, target)
+
+    state = ", unchanged" if after.hash == before.hash else ""
+    print(f"{target}: model {after.hash} ({after.method}{state}), from {after.trained_on}")
+    for name, log, refusal in zip(names, own, refusals, strict=True):
+        if text := changes.on_log(log, refusal):
+            print(f"{name}: {text}.")
+    print(f"\nBeside {start or 'the shipped model'} as it was:\n{changes.smoke()}\n")
+    print_tables([changes.lead_table(measured)])
+    print(changes.verdict())
+    if in_use is None or target.resolve() != in_use.resolve():
+        _tell(f"To use it, give --model {target}, or name it as `model` in firebayes.toml.")
+
+
+def _project() -> tuple["Settings", Path | None]:
+    """The project's settings, and the model file that they name, which need not exist yet."""
+    from firebayes.codegen.project.project import SETTINGS_FILE, find_root
+    from firebayes.codegen.project.settings import Settings, load_settings
+
+    root = find_root()
+    if root is None:
+        return Settings(), None
+    settings = load_settings(root / SETTINGS_FILE)
+    return settings, Path(os.path.relpath(root / settings.model)) if settings.model else None
+
+
+def _nist(wanted: bool, needed: bool) -> list["Recording"]:
+    """NIST's fires, if they are at hand. They are downloaded only if `wanted`."""
+    from firebayes.trainer.datasets import nist
+
+    try:
+        return nist.recordings() if wanted or nist.at_hand() else []
+    except ToolMissing as error:
+        if needed:
+            raise
+        _tell(f"{error}\nGoing on without NIST's fires.")
+        return []
+
+
+def _compensation(text: str | None) -> dict[str, float] | None:
+    from firebayes.trainer.learning.bayes import PAPER_COMPENSATION
+
+    if text is None:
+        return None
+    if text.lower() == "paper":
+        return PAPER_COMPENSATION
+    try:
+        pairs = [part.split("=") for part in text.upper().split(",")]
+        values = {name.strip(): float(value) for name, value in pairs}
+        if len(values) == len(pairs):
+            return values
+    except ValueError:
+        pass
+    raise InputError(f"--compensation {text}: write paper, or as in NF=3.3,SF=2.7,OF=1.1")
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -72,6 +72,10 @@ _CANDIDATES = (_Settings(0.1, 3), _Settings(0.1, 1), _Settings(0.03, 3), _Settin
 _INNER_FOLDS = 3
 
 
+class ClassMissing(InputError):
+    """The logs do not hold all three classes."""
+
+
 def train(
     logs: Iterable[Source],
     method: str = "tuned",
@@ -113,13 +117,6 @@ def as_logs(sources: Iterable[Source]) -> list[Log]:
     if isinstance(sources, str | bytes) or not isinstance(sources, Iterable):
         raise InputError(f"a list of logs is needed, not one {type(sources).__name__}")
     return [find_readings(source) for source in sources]
-
-
-def absent_classes(logs: Sequence[Log]) -> list[str]:
-    """The classes that label no row."""
-    return [
-        name for index, name in enumerate(CLASSES) if not any(index in log.label for log in logs)
-    ]
 
 
 def fit_paper(
@@ -193,8 +190,9 @@ def _columns(names: Iterable[str] | None) -> tuple[Feature, ...]:
 
 def _labelled(logs: Sequence[Log]) -> list[Log]:
     """The logs that have labels. Refuses them if a class is missing."""
-    if absent := absent_classes(logs):
-        raise InputError(
+    absent = [name for at, name in enumerate(CLASSES) if not any(at in log.label for log in logs)]
+    if absent:
+        raise ClassMissing(
             f"no row is labelled {' or '.join(absent)}, and a new model needs all of "
             + ", ".join(CLASSES)
         )

@@ -39,12 +39,14 @@ Glitches, drift and CO alone never reach the model: the alarm's rules hold them 
 """
 
 _FIRE_DRAWS = 3
+_PRACTICE_DRAWS = 12
 _COARSE_STEP_S = 10
 
 # Straight rises, as (temperature, smoke, CO) in multiples of the level at which the labelling rule
 # calls it fire, and seconds. Real fires leave such mixtures out, and a table would have to guess.
 _HAZES = (((0.5, 0.5, 0.5), 1800), ((0.5, 0.5, 0), 30))
 _SMOLDERS = (((0, 3, 0), 1500), ((0, 10, 0), 200), ((0.2, 0.3, 2), 3000), ((0.5, 10, 5), 1000))
+_SMOKE_ALONE = (((0, 3, 0), 300), ((0, 3, 0), 600), ((0, 3, 0), 1200))
 _FLAMES = (((4, 0, 0), 120),)
 
 
@@ -71,7 +73,7 @@ def labelled_examples(logs: Sequence[Log]) -> list[Examples]:
         known = log.label != UNLABELLED
         label = log.label[known]
         examples.append(
-            join(Examples(seen.instant[known], label, per_row[label]) for seen in _traces(log))
+            join(Examples(seen.instant[known], label, per_row[label]) for seen in traces(log))
         )
     return examples
 
@@ -84,7 +86,7 @@ def onset_examples(log: Log) -> Examples:
     first = int(np.argmax(log.label > NF))
     last_clean = np.flatnonzero(log.label[:first] == NF).max(initial=-1)
     onset = slice(last_clean + 1 if last_clean >= 0 else first, first)
-    rows = np.concatenate([seen.evidence[onset][seen.armed[onset]] for seen in _traces(log)])
+    rows = np.concatenate([seen.evidence[onset][seen.armed[onset]] for seen in traces(log)])
     return _sharing(rows, log.label[first], len(rows) ** 0.5)
 
 
@@ -100,18 +102,31 @@ def simulated_examples() -> Examples:
     parts = [_sharing(seen.instant, NF, _NUISANCE_WEIGHT) for seen in _nuisances()]
     parts += [_sharing(rows, NF, _QUIET_WEIGHT) for rows in quiet_evidence()]
     for haze in _HAZES:
-        rows = np.concatenate([seen.instant for seen in _traces(_ramp(*haze))])
+        rows = np.concatenate([seen.instant for seen in traces(_ramp(*haze))])
         parts.append(_sharing(rows, NF, _HAZE_WEIGHT))
-    fires = [
-        scenarios.simulate(name, seed, _COARSE_STEP_S)
-        for name in scenarios.FIRES
-        for seed in range(_FIRE_DRAWS)
-    ]
-    fires += [labels.labelled(_ramp(*ramp), smolders=True) for ramp in _SMOLDERS]
-    fires += [labels.labelled(_ramp(*ramp), smolders=False, flame_s=0) for ramp in _FLAMES]
+    fires = _fires(_FIRE_DRAWS, _COARSE_STEP_S)
     for fire, (rows, label, _) in zip(fires, labelled_examples(fires), strict=True):
         parts += [_sharing(rows, label, _FIRE_WEIGHT), onset_examples(fire)]
     return join(parts)
+
+
+@cache
+def practice_fires() -> tuple[Log, ...]:
+    """What teaching keeps early. None is a reference fire, so those can judge the result."""
+    smoky = (labels.labelled(_ramp(*ramp), smolders=True) for ramp in _SMOKE_ALONE)
+    return *_fires(_PRACTICE_DRAWS, TICK_S), *smoky
+
+
+def _fires(draws: int, step_s: float) -> list[Log]:
+    return [
+        *(
+            scenarios.simulate(name, seed, step_s)
+            for name in scenarios.FIRES
+            for seed in range(draws)
+        ),
+        *(labels.labelled(_ramp(*ramp), smolders=True) for ramp in _SMOLDERS),
+        *(labels.labelled(_ramp(*ramp), smolders=False, flame_s=0) for ramp in _FLAMES),
+    ]
 
 
 def _sharing(rows: NDArray[np.int16], label: ArrayLike, weight: float) -> Examples:
@@ -120,7 +135,8 @@ def _sharing(rows: NDArray[np.int16], label: ArrayLike, weight: float) -> Exampl
     return Examples(rows, np.full(count, label, np.int8), np.full(count, weight / max(count, 1)))
 
 
-def _traces(log: Log) -> tuple[Trace, Trace]:
+def traces(log: Log) -> tuple[Trace, Trace]:
+    """What a model is shown of `log`, as it is and in the board view."""
     return trace(log), trace(views.board_view(log))
 
 
@@ -128,12 +144,12 @@ def _traces(log: Log) -> tuple[Trace, Trace]:
 def _nuisances() -> tuple[Trace, ...]:
     sources = []
     for source, (draws, gain) in _NUISANCE_DRAWS.items():
-        traces: list[Trace] = []
+        seen: list[Trace] = []
         for seed in range(draws):
             for step_s in (TICK_S, _COARSE_STEP_S):
                 log = views.with_mq_gain(scenarios.simulate(source, seed, step_s), gain)
-                traces += _traces(replace(log, temperature_c=log.temperature_c * gain))
-        sources.append(Trace(*map(np.concatenate, zip(*traces, strict=True))))
+                seen += traces(replace(log, temperature_c=log.temperature_c * gain))
+        sources.append(Trace(*map(np.concatenate, zip(*seen, strict=True))))
     return tuple(sources)
 
 

@@ -1,0 +1,121 @@
+"""`firebayes train --label`, and what `train` says that it has changed."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from firebayes.trainer.datasets.scenarios import EVALUATION_SEED, FIRES, simulate
+from firebayes.trainer.datasets.views import board_view
+from firebayes.trainer.learning.teaching import teach
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.logfile import write_log
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.spec.model import load_model
+
+
+def dinner(smoke, heat=2, co=8, step_s=10, seed=0):
+    """A simulated incident without labels: clean air, a rise of five minutes, and a plateau."""
+    time_s = np.arange(0.0, 1500, step_s)
+    share = np.clip((time_s - 400) / 300, 0, 1)
+    noise = np.random.default_rng(seed).normal(0, 0.05, len(time_s))
+    return Log("dinner", time_s, np.round(22 + heat * share), smoke * share + noise, co * share)
+
+
+def sounds(model, log):
+    return classify(model, log).alarm.any()
+
+
+@pytest.fixture
+def project(cli, tmp_path, monkeypatch):
+    """A new project, on a computer without NIST's files."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FIREBAYES_NIST", str(tmp_path / "absent"))
+    cli("init", ".")
+
+
+def test_an_incident_is_taught_without_nist_and_the_old_model_is_kept(cli, project):
+    write_log(dinner(3), "incident.csv")
+    done = cli("train", "--label", "NF", "incident.csv")
+    assert (done.status, "incident.csv: now quiet" in done.out) == (0, True)
+    assert "in time on every reference fire" in done.out
+    assert load_model("model.previous.json") == load_model()
+    another_night = dinner(3.15, step_s=2, seed=1)
+    assert sounds(load_model(), another_night)
+    assert not sounds(load_model("model.json"), another_night)
+
+    now, before = map(float, re.search(r"at (\S+) %/m \(before: (\S+)\)", done.out).groups())
+    assert before < 3 < now < 4
+    assert sounds(load_model("model.json"), dinner(now + 0.2, heat=0, co=0))
+
+
+def test_a_second_lesson_keeps_the_first(cli, project):
+    incidents = {"toast.csv": dinner(3), "oven.csv": dinner(1.5, heat=9)}
+    for name, log in incidents.items():
+        write_log(log, name)
+        assert f"{name}: now quiet" in cli("train", "--label", "nf", name).out
+    assert not any(sounds(load_model("model.json"), log) for log in incidents.values())
+
+
+@pytest.mark.parametrize(
+    ("incident", "why"),
+    [
+        (dinner(6), "trips a commercial alarm"),
+        (dinner(2, co=80), "dangerous level of CO"),
+        (dinner(0, heat=30), "top of the thermometer's range"),
+        (dinner(4.8, heat=8, co=25), "too like the start of a fire"),
+    ],
+)
+def test_what_cannot_be_silenced_safely_changes_nothing_and_says_why(cli, project, incident, why):
+    write_log(incident, "incident.csv")
+    done = cli("train", "--label", "NF", "incident.csv")
+    assert "incident.csv: still sounds" in done.out
+    assert why in done.out
+    assert load_model("model.json") == load_model()
+
+
+def test_a_taught_model_never_falls_and_beats_a_photoelectric_alarm_in_new_fires():
+    model = teach([dinner(3)], "NF").model
+    for table in model.tables:
+        assert min(np.diff(table.sf).min(), np.diff(np.subtract(table.of, table.sf)).min()) >= 0
+    for name in FIRES:
+        for seed in range(2 * EVALUATION_SEED, 2 * EVALUATION_SEED + 10):
+            log = board_view(simulate(name, seed))
+            assert classify(model, log).alarm[np.argmax(log.smoke_pct_m >= 5.1)] == 1
+
+
+def test_a_fire_can_be_taught_and_its_clean_start_stays_quiet():
+    fire = dinner(3, heat=0, co=0)
+    dulled = teach([fire], "NF").model
+    taught, refusals = teach([fire], "SF", dulled)
+    assert (sounds(dulled, fire), sounds(taught, fire), refusals) == (False, True, [None])
+    assert not classify(taught, fire).alarm[fire.time_s < 450].any()
+    for source in ("cooking", "cigarette", "dust", "lighter"):
+        assert not any(sounds(taught, simulate(source, EVALUATION_SEED + n)) for n in range(10))
+
+
+def test_a_fire_that_looks_like_a_nuisance_is_refused():
+    model, (why,) = teach([dinner(0.9, heat=0, co=0)], "SF")
+    assert (model, "nuisances" in why) == (load_model(), True)
+
+
+def test_a_late_model_is_called_so_and_never_replaces_the_projects_unasked(cli, project):
+    smoky = dinner(9)
+    write_log(replace(smoky, label=np.zeros(len(smoky), np.int8)), "dinner.csv")
+    arguments = "train", "dinner.csv", *FIRES, "--method", "nb", "--features", "co"
+    done = cli(*arguments)
+    assert (done.status, load_model("model.json")) == (1, load_model())
+    done = cli(*arguments, "-o", "late.json")
+    assert "`firebayes qualify` will fail" in done.out
+    assert "dinner.csv: still sounds on" in done.out
+
+
+def test_without_nist_no_advice_needs_it(cli, project):
+    write_log(simulate("cooking"), "cooking.csv")
+    done = cli("train", "cooking.csv", "-o", "new.json")
+    assert (done.status, "--with-nist" in done.err, "--label NF" in done.err) == (2, False, True)
+    assert cli("train", "cooking.csv", "--label", "NF", "-o", "new.json").status == 0
+    assert cli("train", "cooking.csv", "--with-nist", "-o", "other.json").status == 0
+    assert Path("other.json").exists()
