@@ -26,6 +26,7 @@ from firebayes.trainer.spec.model import load_model
 from firebayes.trainer.spec.units import TICK_S
 
 CYCLES_PER_INSTRUCTION = 2
+"""Only for the whole firmware, which is not traced. It allows for the flash's wait state."""
 
 _TITLES = {
     "classifiers": "From features to class, on NIST's fires",
@@ -34,7 +35,10 @@ _TITLES = {
 }
 _RATIOS = (
     ("classifiers", "firebayes", "emlearn_forest", "instructions"),
+    ("classifiers", "firebayes", "emlearn_forest", "cycles"),
     ("classifiers", "firebayes", "emlearn_forest", "flash_bytes"),
+    ("classifiers", "firebayes", "emlearn_matching", "instructions"),
+    ("classifiers", "firebayes", "emlearn_matching", "cycles"),
     ("classifiers", "firebayes", "emlearn_bayes", "instructions"),
     ("material", "firebayes_material", "float_pnn", "instructions"),
     ("material", "firebayes_paper_shape", "float_pnn_paper_shape", "instructions"),
@@ -115,7 +119,8 @@ def _firmware() -> dict[str, float]:
 
 def _table(group: str, results: Mapping[str, Mapping[str, Any]]) -> Table:
     def cost(found: Mapping[str, Any]) -> list[str]:
-        return [number(found[key]) for key in ("instructions", "worst_instructions", "flash_bytes")]
+        keys = "instructions", "worst_instructions", "cycles", "flash_bytes"
+        return [number(found[key]) for key in keys]
 
     rows = [
         [
@@ -129,14 +134,13 @@ def _table(group: str, results: Mapping[str, Mapping[str, Any]]) -> Table:
         ]
         for name, found in results.items()
     ]
-    costs = ["mean", "worst", "flash"]
+    costs = ["mean", "worst", "cycles", "flash"]
     header = ["contender", "settings", *costs, "RAM", *(f"-Os\n{name}" for name in costs)]
-    note = "Instructions per row, bytes, and held-out accuracy in %."
+    note = "Instructions per row, estimated cycles without wait states, bytes, and held-out accuracy in %."
     if shape := results.get("firebayes_paper_shape"):
-        cycles = shape["with_Os"]["worst_instructions"] * CYCLES_PER_INSTRUCTION
         note += (
-            f" At 32 MHz and {CYCLES_PER_INSTRUCTION} cycles an instruction, the paper's shape "
-            f"answers within {1000 * cycles / CLOCK_HZ:.1f} ms (-Os)."
+            f" At {CLOCK_HZ / 1e6:g} MHz the paper's shape answers in about "
+            f"{1000 * shape['with_Os']['cycles'] / CLOCK_HZ:.1f} ms (-Os)."
         )
     return Table(_TITLES[group], [*header, "accuracy", "balanced"], rows, note, text_columns=2)
 
@@ -144,7 +148,7 @@ def _table(group: str, results: Mapping[str, Mapping[str, Any]]) -> Table:
 def _ratios(results: Results) -> Table:
     def ratios(ours: Mapping[str, Any], peer: Mapping[str, Any], key: str) -> list[str]:
         return [
-            number(p[key] / o[key], 1)
+            number(p[key] / o[key], 2)
             for o, p in ((ours, peer), (ours["with_Os"], peer["with_Os"]))
         ]
 
