@@ -1,5 +1,6 @@
 """A model and the detector's constants as C tables."""
 
+import math
 import struct
 from typing import NamedTuple
 
@@ -72,6 +73,9 @@ def _rules_header() -> str:
     }
     for sensor, channel in zip(rules.Input, units.INPUTS, strict=True):
         constants |= {f"{sensor.name}_LOW": channel.low, f"{sensor.name}_HIGH": channel.high}
+    for name in (*rules.Input.__members__, "HUMIDITY"):
+        scale = getattr(units, name).scale
+        constants |= {f"{name}_PER_UNIT": scale, f"{name}_DECIMALS": round(math.log10(scale))}
     return render(
         "fb_rules.h",
         enums={

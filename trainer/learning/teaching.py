@@ -16,10 +16,12 @@ from firebayes.trainer.learning.training import ALARM_MARGIN, as_logs
 from firebayes.trainer.logs.log import Log
 from firebayes.trainer.promises.reference_fires import PHOTOELECTRIC_PCT_M, leads
 from firebayes.trainer.reference.detector import sounding_rules, trace
+from firebayes.trainer.report.reasons import why
 from firebayes.trainer.spec.model import LookupTable, Model, load_model, require_model
 from firebayes.trainer.spec.rules import Rule
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import CLASSES, UNLABELLED
+from firebayes.trainer.spec.wire import name_of
 
 _HEADROOMS = (1.15, 1.05, 1.0)
 """The next dinner will not be quite the same. The first of these that is safe is quiet too."""
@@ -30,15 +32,6 @@ _DEADLINE_WEIGHT = 10
 _DEAF = Model(
     method="nb", bias=(-1, -1), tables=(LookupTable(feature="smoke", shift=0, sf=(0,), of=(0,)),)
 )
-
-_RULES_IN_WORDS = {
-    Rule.CO_AGREES: "it has smoke or heat together with a dangerous level of CO",
-    Rule.LASTING_SMOKE: "its smoke stays at a level that trips a commercial alarm",
-    Rule.DENSE_SMOKE: "its smoke is dense",
-    Rule.CEILING: "it reaches the top of the thermometer's range",
-    Rule.THERMOMETER_DIED: "its thermometer falls silent in the heat",
-    Rule.CO: "it has a dangerous level of CO",
-}
 
 
 class Taught(NamedTuple):
@@ -114,11 +107,7 @@ def _quieter(model: Model, log: Log, fires: Sequence[Log], settings: SensorSetti
     clean = clean_rows(log)
     if not sounding(model, log, settings)[clean].any():
         return model
-    regardless = sounding_rules(_DEAF, log, settings.dht11.ceiling_c)[clean]
-    if regardless.any():
-        words = _RULES_IN_WORDS[Rule(regardless[regardless != Rule.NONE][0])]
-        raise _Unsafe(f"{words}, which sounds whatever a model says")
-
+    _require_no_rule(log, clean, settings)
     heard = _evidence(log, clean)
     if not len(heard):
         raise _Unsafe("its alarm begins in rows that are not labelled NF")
@@ -137,6 +126,16 @@ def _quieter(model: Model, log: Log, fires: Sequence[Log], settings: SensorSetti
         "it is too like the start of a fire. To be quiet on it, the alarm would be later than "
         f"a photoelectric one on {len(late)} of the reference fires, such as {late[0]}"
     )
+
+
+def _require_no_rule(log: Log, clean: NDArray[np.bool_], settings: SensorSettings) -> None:
+    began = sounding_rules(_DEAF, log, settings.dht11.ceiling_c) * clean
+    if began.any():
+        row = np.flatnonzero(began)[0]
+        co_ppm = None if log.co_ppm is None else log.co_ppm[row]
+        rule = name_of(Rule(began[row]))
+        sentence = why(rule, log.temperature_c[row], log.smoke_pct_m[row], co_ppm)
+        raise _Unsafe(f"no model may silence the rule that sounds. {sentence.removesuffix('.')}")
 
 
 def _louder(model: Model, log: Log, lessons: Sequence[Log], settings: SensorSettings) -> Model:
