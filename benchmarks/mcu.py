@@ -26,7 +26,7 @@ from firebayes.trainer.spec.model import load_model
 from firebayes.trainer.spec.units import TICK_S
 
 CYCLES_PER_INSTRUCTION = 2
-"""Only for the whole firmware, which is not traced. It allows for the flash's wait state."""
+"""Only for the whole firmware, which is not traced."""
 
 _TITLES = {
     "classifiers": "From features to class, on NIST's fires",
@@ -136,7 +136,7 @@ def _table(group: str, results: Mapping[str, Mapping[str, Any]]) -> Table:
     ]
     costs = ["mean", "worst", "cycles", "flash"]
     header = ["contender", "settings", *costs, "RAM", *(f"-Os\n{name}" for name in costs)]
-    note = "Instructions per row, estimated cycles without wait states, bytes, and held-out accuracy in %."
+    note = "Instructions per row, estimated cycles, bytes, and held-out accuracy in %."
     if shape := results.get("firebayes_paper_shape"):
         note += (
             f" At {CLOCK_HZ / 1e6:g} MHz the paper's shape answers in about "

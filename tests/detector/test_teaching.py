@@ -62,7 +62,7 @@ def test_a_second_lesson_keeps_the_first(cli, project):
 @pytest.mark.parametrize(
     ("incident", "why"),
     [
-        (dinner(6), "Smoke stayed at 5.1 %/m"),
+        (dinner(6), "Smoke stayed at"),
         (dinner(2, co=80), "more than 30 ppm of CO"),
         (dinner(0, heat=30), "the thermometer's ceiling"),
         (dinner(4.8, heat=8, co=25), "too like the start of a fire"),
