@@ -11,7 +11,7 @@ from firebayes.codegen.project.chips import BOARDS
 from firebayes.codegen.project.paths import require_usable
 from firebayes.codegen.project.project import FIRMWARE, SETTINGS_FILE, builds_other_firmware
 from firebayes.codegen.project.settings import OWN_SENSORS, Settings
-from firebayes.codegen.renewal import read_record, write_missing
+from firebayes.codegen.renewal import RECORD_FILE, read_record, write_missing
 from firebayes.codegen.toolchain.pio_setup import platformio_files
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.spec.model import load_model, save_model

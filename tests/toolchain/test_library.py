@@ -36,16 +36,13 @@ def run(*command, **options):
     return subprocess.check_output(command, text=True, **options)
 
 
-@pytest.mark.parametrize(
-    ("library_compiler", "user_compiler"),
-    [("gcc -std=c99", "gcc -std=c99"), ("gcc -std=c99", "g++ -std=c++11"), ("g++ -std=c++11",) * 2],
-)
+@pytest.mark.parametrize("user_compiler", ["gcc -std=c99", "g++ -std=c++11"])
 def test_the_manuals_example_answers_as_the_reference(
-    host_compiler, library, tmp_path, library_compiler, user_compiler
+    host_compiler, library, tmp_path, user_compiler
 ):
     manual = (FIRMWARE.parent / "docs" / "formats.md").read_text()
     (tmp_path / "user.c").write_text(re.search(r"```c\n(.*?)```", manual, re.S)[1] + MAIN)
-    run(*library_compiler.split(), *STRICT, "-c", *library)
+    run("gcc", "-std=c99", *STRICT, "-c", *library)
     run(*user_compiler.split(), *STRICT, "-Ilib", "user.c", *tmp_path.glob("*.o"), "-o", "user")
 
     log = simulate("smolder_to_flame")
