@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -12,10 +13,12 @@ from firebayes.commands import (
     classify,
     demo,
     doctor,
+    eject,
     emulate,
     evaluate,
     flash,
     generate,
+    incidents,
     init,
     material,
     monitor,
@@ -23,7 +26,7 @@ from firebayes.commands import (
     train,
     verify,
 )
-from firebayes.trainer.base.errors import FirebayesError
+from firebayes.trainer.base.errors import FirebayesError, InputError
 
 app = typer.Typer(
     help="Train, build, emulate and verify a smart fire alarm for the STM32L151.",
@@ -43,8 +46,10 @@ app.command()(emulate.emulate)
 app.command()(verify.verify)
 app.command()(calibrate.calibrate)
 app.command()(init.init)
+app.command()(eject.eject)
 app.command()(monitor.monitor)
 app.command()(record.record)
+app.command()(incidents.incidents)
 app.command()(doctor.doctor)
 app.add_typer(material.app, name="material")
 
@@ -69,7 +74,19 @@ def main() -> None:
     # A script's `firebayes emulate &` starts deaf to Ctrl-C, and would keep Renode running.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
     except FirebayesError as error:
         print(f"firebayes: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
+    except OSError as error:
+        if sys.__stdout__ and sys.stdout is sys.__stdout__:
+            # What is still buffered would fail again at exit.
+            with suppress(OSError):
+                sys.__stdout__.close()
+        if not isinstance(error, BrokenPipeError):
+            where = f"{error.filename}: " if error.filename else ""
+            print(f"firebayes: {where}{error.strerror or error}", file=sys.stderr)
+        sys.exit(InputError.exit_status)

@@ -1,14 +1,15 @@
 """A board's `live` lines, held against the reference on the counts that they report."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from firebayes.codegen.project.project import Project
 from firebayes.trainer.base.errors import CheckFailed
-from firebayes.trainer.reference.device import Boot, Device
+from firebayes.trainer.reference.jit import Record
+from firebayes.trainer.reference.runner import Device
 from firebayes.trainer.spec import wire
-from firebayes.trainer.spec.curves import make_curve
-from firebayes.trainer.spec.device import Event, Line, Raw
-from firebayes.trainer.spec.live import Status
+from firebayes.trainer.spec.device import Boot, Fault, Memory, State
+from firebayes.trainer.spec.live import Status, status_in
 from firebayes.trainer.spec.units import (
     ALARMS,
     CLASSES,
@@ -18,6 +19,7 @@ from firebayes.trainer.spec.units import (
     SMOKE,
     TEMPERATURE,
     TICK_S,
+    Channel,
 )
 
 
@@ -27,53 +29,47 @@ def compare_with_reference(project: Project, messages: Iterable[wire.Message]) -
     Returns the number of cycles, or raises CheckFailed at the first that differs.
     """
     device, cycles, seconds = None, 0, 0
-    for sequence, kind, fields in messages:
-        if kind == "id" and sequence == 0:
+    for message in messages:
+        if message.kind == "id" and message.sequence == 0:
             seconds = 0
-            if fields["start"] != "resumed":
-                device = _device(project, fields)
-        elif kind == "live":
-            found = Status.of(fields)
+            if message.fields["start"] != "resumed":
+                device = Device(project.model, project.settings, _boot(message.fields))
+        elif found := status_in(message):
             seconds += TICK_S
             if device is None or found.seconds != seconds:
                 raise CheckFailed(f"a line before t={found.seconds} is missing from the comparison")
-            frame, *numbers = fields["raw"].split(",")
-            line, mq2, mq7, vref, events = map(int, numbers)
-            device.step(Raw(bytes.fromhex(frame), Line(line), mq2, mq7, vref, Event(events)))
-            if found != (wanted := _status_of(device, found)):
+            wanted = status_of(device.step(wire.parse_raw(found.fields["raw"])), seconds)
+            if replace(found, material=None) != wanted:
                 raise CheckFailed(f"the board has {found}, but the reference {wanted}")
             cycles += 1
     return cycles
 
 
-def _device(project: Project, identity: dict[str, str]) -> Device:
-    from firebayes.trainer.reference.detector import Detector
+def status_of(cycle: Record, seconds: int) -> Status:
+    """What a board would say of one of the reference's cycles."""
 
-    settings = project.settings
-    mq2, mq7 = map(int, identity["clean"].split(","))
-    warm, intact = identity["start"] == "warm", identity["tables"] == "ok"
-    return Device(
-        Detector(project.model, settings.dht11.ceiling_c),
-        make_curve(settings.mq2),
-        make_curve(settings.mq7),
-        has_co=settings.mq7.heater == "cycled",
-        boot=Boot(int(identity["vrefcal"]), (mq2, mq7), warm, intact),
-    )
+    def reading(field: str, channel: Channel) -> float | None:
+        return None if cycle[field] == MISSING else int(cycle[field]) / channel.scale
 
-
-def _status_of(device: Device, found: Status) -> Status:
-    values = device.temperature, device.humidity, device.smoke, device.co
-    readings = {
-        channel.column: None if value == MISSING else value / channel.scale
-        for channel, value in zip((TEMPERATURE, HUMIDITY, SMOKE, CO), values, strict=True)
-    }
     return Status(
-        found.seconds,
-        **readings,
-        fire_class=CLASSES[device.detector.fire_class],
-        alarm=ALARMS[device.detector.alarm],
-        scores=device.detector.scores,
-        state=wire.name_of(device.state),
-        faults=frozenset(map(wire.name_of, device.faults)),
-        material=found.material,
+        seconds,
+        reading("temperature", TEMPERATURE),
+        reading("humidity", HUMIDITY),
+        reading("smoke", SMOKE),
+        reading("co", CO),
+        CLASSES[cycle["fire_class"]],
+        ALARMS[cycle["alarm"]],
+        tuple(cycle["scores"].tolist()),
+        wire.name_of(State(cycle["state"])),
+        frozenset(map(wire.name_of, Fault(int(cycle["faults"])))),
+        material=None,
     )
+
+
+def _boot(identity: dict[str, str]) -> Boot:
+    if "memory" in identity:
+        memory = Memory.from_bytes(bytes.fromhex(identity["memory"]))
+    else:
+        memory = Memory(*map(int, identity["clean"].split(",")))
+    warm, intact = identity["start"] == "warm", identity["tables"] == "ok"
+    return Boot(int(identity["vrefcal"]), memory, warm, intact)

@@ -4,73 +4,67 @@ import struct
 from collections.abc import Iterable
 
 from firebayes.codegen.emit.render import render
-from firebayes.trainer.reference import device as twin
-from firebayes.trainer.reference import sensors
-from firebayes.trainer.spec import curves, device, wire
+from firebayes.trainer.spec import curves, device, dht, units, wire
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import HUMIDITY, MAX_CHANNELS, TEMPERATURE
 
 _ENUMS = {
     "LINE": device.Line,
-    "WIRING": sensors.Wiring,
+    "WIRING": device.Wiring,
     "EVENT": device.Event,
     "STATE": device.State,
     "OUTCOME": device.Outcome,
     "CO_SCALE": device.CoScale,
+    "ENCODING": dht.Encoding,
+}
+_GRIDS = {
+    "TEMPERATURE": curves.TEMPERATURE_GRID,
+    "HUMIDITY": curves.HUMIDITY_GRID,
+    "FRACTION": curves.FRACTION_GRID,
+}
+_FRACTIONS = {
+    "log_of_fraction": curves.LOG_OF_FRACTION,
+    "power_of_fraction": curves.POWER_OF_FRACTION,
 }
 
 
 def sensor_sources(settings: SensorSettings) -> dict[str, str]:
     """File name to text, for what fb_device needs beside the model."""
     both = [curves.make_curve(settings.mq2), curves.make_curve(settings.mq7)]
-    constants = {name: v for name, v in vars(device).items() if name.endswith(("_TICKS", "_SHIFT"))}
-    constants |= _sensor_constants() | {
+    tables = b"".join([*map(_packed, both), *map(_half_words, _FRACTIONS.values())])
+    constants = _shared_constants() | {
         "CEILING": settings.dht11.ceiling_c * TEMPERATURE.scale,
-        "HAS_CO": int(settings.mq7.heater == "cycled"),
-        "FAULT_KINDS": len(device.Fault),
-        "LEAST_CO_METER": device.CO_METER_PPM[0],
-        "MOST_CO_METER": device.CO_METER_PPM[1],
-        "CURVES_CRC": wire.checksum(b"".join(map(_packed, both))),
-        "LOG_MANTISSA_CRC": wire.checksum(_half_words(curves.LOG_MANTISSA)),
+        "DHT_PART": list(dht.DHT_PARTS).index(settings.dht11.part),
+        "HAS_CO": int(settings.has_co),
+        "CO_SENSITIVITY_SET": int(settings.mq7.sensitivity is not None),
+        "SENSOR_TABLES_CRC": wire.checksum(tables),
     }
     return {
         "fb_device_constants.h": render(
-            "fb_device_constants.h", constants=constants, enums=_ENUMS, faults=device.Fault
+            "fb_device_constants.h",
+            constants=constants,
+            enums=_ENUMS,
+            faults=device.Fault,
+            dht_parts=[[int(value) for value in part] for part in dht.DHT_PARTS.values()],
         ),
-        "fb_curves.c": render("fb_curves.c", curves=both, log_mantissa=curves.LOG_MANTISSA),
+        "fb_curves.c": render("fb_curves.c", curves=both, fractions=_FRACTIONS),
     }
 
 
-def _sensor_constants() -> dict[str, int]:
+def _shared_constants() -> dict[str, int]:
+    named = {
+        name: value
+        for module in (device, dht, curves)
+        for name, value in vars(module).items()
+        if name.isupper() and type(value) is int and not hasattr(units, name)
+    }
     grids = {
-        "GAS": curves.GAS_GRID,
-        "TEMPERATURE": curves.TEMPERATURE_GRID,
-        "HUMIDITY": curves.HUMIDITY_GRID,
-        "MANTISSA": curves.MANTISSA_GRID,
-    }
-    return {
         f"{name}_{field.upper()}": value
-        for name, grid in grids.items()
+        for name, grid in _GRIDS.items()
         for field, value in grid._asdict().items()
-    } | {
-        "OCTAVE": curves.OCTAVE,
-        "MANTISSA_BITS": curves.MANTISSA_BITS,
-        "OVERSAMPLING": curves.OVERSAMPLING,
-        "FULL_SCALE": curves.FULL_SCALE,
-        "CAL_MILLIVOLTS": curves.CAL_MILLIVOLTS,
-        "CLIPPED_LEVEL": sensors.CLIPPED_LEVEL,
-        "LEAST_VREF_LEVEL": sensors.VREF_LEVELS[0],
-        "MOST_VREF_LEVEL": sensors.VREF_LEVELS[1],
-        "LEAST_VREFINT_CAL": sensors.VREFINT_CALS[0],
-        "MOST_VREFINT_CAL": sensors.VREFINT_CALS[1],
-        "NOMINAL_VREFINT_CAL": sensors.NOMINAL_VREFINT_CAL,
-        "COLDEST": TEMPERATURE.low,
-        "HOTTEST": TEMPERATURE.high,
-        "WETTEST": HUMIDITY.high,
-        "USUAL_TEMPERATURE": twin.USUAL_WEATHER.temperature,
-        "USUAL_HUMIDITY": twin.USUAL_WEATHER.humidity,
-        "MAX_CHANNELS": MAX_CHANNELS,
     }
+    limits = {"HOTTEST": TEMPERATURE.high, "WETTEST": HUMIDITY.high, "MAX_CHANNELS": MAX_CHANNELS}
+    return named | grids | limits | {"FAULT_KINDS": len(device.Fault)}
 
 
 def _half_words(values: Iterable[int]) -> bytes:
@@ -80,5 +74,5 @@ def _half_words(values: Iterable[int]) -> bytes:
 def _packed(curve: curves.Curve) -> bytes:
     """The bytes of an fb_curve. Packing also proves that each value fits its field."""
     scalars = [value for value in curve if isinstance(value, int)]
-    tables = curve.by_temperature + curve.by_humidity + curve.gas
-    return struct.pack("<2i", *scalars[:2]) + _half_words([*scalars[2:], *tables, 0])
+    half_words = [*scalars[2:], *curve.by_temperature, *curve.by_humidity, 0]
+    return struct.pack("<2i", *scalars[:2]) + _half_words(half_words)

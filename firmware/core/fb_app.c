@@ -15,9 +15,7 @@ static uint32_t seal_of(const fb_app *app) {
 }
 
 static bool tables_intact(void) {
-    return fb_model_intact() && fb_material_glue_intact() &&
-           fb_checksum_bytes(fb_curves, sizeof fb_curves) == FB_CURVES_CRC &&
-           fb_checksum_bytes(fb_log_mantissa, sizeof fb_log_mantissa) == FB_LOG_MANTISSA_CRC;
+    return fb_device_tables_intact() && fb_material_glue_intact();
 }
 
 static fb_signal signal_of(const fb_state *state) {
@@ -33,7 +31,7 @@ static fb_signal signal_of(const fb_state *state) {
         return device->test_left > 1 ? FB_SIGNAL_TEST_FIRE : FB_SIGNAL_TEST_CO;
     }
     const bool waiting =
-        device->warmup_left || device->calibration_left || device->outcome == FB_OUTCOME_OK;
+        device->gases.warmup_left || device->calibration.left || device->outcome == FB_OUTCOME_OK;
     /* A calibration under way is the cure for that one fault, so it need not chirp. */
     if (alarm == FB_ALARM_FAULT && !(waiting && device->faults == FB_FAULT_UNCALIBRATED)) {
         return FB_SIGNAL_FAULT;
@@ -110,7 +108,7 @@ void fb_app_cycle(fb_app *app, const fb_raw *raw) {
     const bool worth_logging = condition != state->logged || !app->reset_logged;
     state->logged = condition;
     app->kept->seal = seal_of(app);
-    app->kept->warm_mark = device->warmup_left ? 0 : WARM_MARK;
+    app->kept->warm_mark = device->gases.warmup_left ? 0 : WARM_MARK;
 
     app->seconds = (app->seconds + FB_TICK_S) & INT32_MAX;
     fb_report_live(device, raw, events, app->seconds);

@@ -1,214 +1,208 @@
 #include "fb_device.h"
 
-enum { MQS_IN_USE = 1 + FB_HAS_CO };
+#include "fb_checksum.h"
 
-static const fb_sample no_sample = {0, FB_MISSING, FB_WIRING_SOUND};
+/* A calibration is the cure for the first three, and the others are no sensor's. */
+#define FAULTS_THAT_ALLOW_CALIBRATION                                                              \
+    (FB_FAULT_UNCALIBRATED | FB_FAULT_MQ2_RANGE | FB_FAULT_MQ7_RANGE | FB_FAULT_BUTTON |           \
+     FB_FAULT_HOOK | FB_FAULT_INTERCONNECT | FB_FAULT_EEPROM)
 
 static bool sounding(const fb_device *device) {
     const uint8_t alarm = device->detector.result.alarm;
     return alarm == FB_ALARM_FIRE || alarm == FB_ALARM_CO;
 }
 
-static void count_down(uint8_t *ticks) {
-    if (*ticks) {
-        --*ticks;
+/* Why this is no air to learn anything from, or FB_OUTCOME_NONE. */
+static uint8_t objection_to_air(const fb_device *device) {
+    if (sounding(device)) {
+        return FB_OUTCOME_ALARM;
     }
+    const bool dirty = device->detector.result.suspect || fb_calibration_dirty(&device->gases);
+    return dirty ? FB_OUTCOME_DIRTY : FB_OUTCOME_NONE;
 }
 
-/* A fault counts once the same sensor has failed FB_FAULT_TICKS times in a row. */
-static uint32_t confirm(uint8_t *streak, uint32_t fault) {
-    if (!fault) {
-        *streak = 0;
-    } else if (*streak < FB_FAULT_TICKS) {
-        ++*streak;
+/* Clean air stays as it was, so that no serial command can make the board deaf. */
+static uint8_t forget(fb_device *device) {
+    const uint8_t objection = objection_to_air(device);
+    if (objection != FB_OUTCOME_NONE) {
+        return objection;
     }
-    return *streak == FB_FAULT_TICKS ? fault : 0;
+    fb_gases *gases = &device->gases;
+    gases->mq2.mq.air.calibrated = gases->mq7.mq.air.calibrated = gases->mq7.measured_gain = 0;
+    device->calibration.left = 0;
+    return FB_OUTCOME_FORGOTTEN;
 }
 
-static void adopt(fb_device *device, const int32_t clean[FB_MQS]) {
-    device->memory.calibrated[FB_MQ2] = (int16_t)clean[FB_MQ2];
-    device->memory.calibrated[FB_MQ7] = (int16_t)clean[FB_MQ7];
-    device->calibrated = clean[FB_MQ2] != 0;
-    device->gases[FB_MQ2].clean = clean[FB_MQ2];
-    device->gases[FB_MQ7].clean = clean[FB_MQ7];
-    if (device->samples[FB_MQ7].value != FB_MISSING) {
-        device->samples[FB_MQ7].value = 0;
-    }
-    fb_detector_rebase(&device->detector);
-}
-
-static void obey(fb_device *device, uint8_t events) {
-    if (events & FB_EVENT_FORGET) {
-        const int32_t unknown[FB_MQS] = {0, 0};
-        adopt(device, unknown);
-        device->calibration_left = 0;
+static void obey(fb_device *device, const fb_raw *raw) {
+    uint8_t events = raw->events;
+    if (events & FB_EVENT_NEW_SENSORS) {
+        fb_gases_replace(&device->gases);
+        fb_detector_forget(&device->detector);
+        fb_calibration_start(&device->calibration, 0);
         device->outcome = FB_OUTCOME_FORGOTTEN;
         return;
     }
     if (sounding(device) && (events & (FB_EVENT_TAP | FB_EVENT_LONG_PRESS))) {
         fb_detector_hush(&device->detector);
-        events &= FB_EVENT_CALIBRATE;
+        events &= (uint8_t)~(FB_EVENT_TAP | FB_EVENT_LONG_PRESS);
     }
     if (events & FB_EVENT_TAP) {
         device->test_left = FB_TEST_TICKS;
     }
-    if ((events & (FB_EVENT_LONG_PRESS | FB_EVENT_CALIBRATE)) && !device->calibration_left) {
-        device->calibration_left = FB_CALIBRATION_TICKS;
-        device->spreads[FB_MQ2] = device->spreads[FB_MQ7] = (fb_spread){0, 0, INT16_MAX, 0};
+    if (events & FB_EVENT_FORGET) {
+        device->outcome = forget(device);
+    } else if (events & FB_EVENT_CALIBRATE_CO) {
+        if (FB_HAS_CO && raw->co_meter >= FB_LEAST_CO_METER && raw->co_meter <= FB_MOST_CO_METER) {
+            fb_calibration_start(&device->calibration, raw->co_meter);
+        } else {
+            device->outcome = FB_OUTCOME_IMPLAUSIBLE;
+        }
+    } else if ((events & (FB_EVENT_LONG_PRESS | FB_EVENT_CALIBRATE)) && !device->calibration.left) {
+        fb_calibration_start(&device->calibration, 0);
     }
 }
 
 static uint32_t read_weather(fb_device *device, const fb_raw *raw) {
-    fb_weather weather;
-    const uint16_t fault = fb_dht11_decode(raw->line, raw->frame, &weather);
+    const uint32_t fault = fb_dht_read(&device->dht, raw->line, raw->frame);
     device->reading.temperature = device->humidity = FB_MISSING;
     /* A frame holds the previous measurement, and the first one after power-on has none. */
-    if (!fault && device->warmup_left != FB_WARMUP_TICKS) {
-        device->weather = weather;
-        device->reading.temperature = weather.temperature;
-        device->humidity = weather.humidity;
+    if (!fault && device->dht_started) {
+        device->weather = device->dht.weather;
+        device->reading.temperature = device->weather.temperature;
+        device->humidity = device->weather.humidity;
     }
-    return confirm(&device->dht11_streak, fault);
+    device->dht_started = true;
+    return fb_fault_confirm(&device->dht_streak, fault) |
+           (fb_dht_frozen(&device->dht) ? FB_FAULT_DHT11_FROZEN : 0);
 }
 
-static fb_sample read_gas(fb_device *device, const fb_raw *raw, int mq) {
-    const fb_conditions conditions = {device->weather, raw->vref, device->vrefint_cal,
-                                      device->calibrated, sounding(device)};
-    return fb_gas_read(&device->gases[mq], &fb_curves[mq], raw->levels[mq], &conditions);
-}
-
-static uint32_t read_gases(fb_device *device, const fb_raw *raw) {
-    fb_sample *smoke = &device->samples[FB_MQ2];
-    fb_sample *co = &device->samples[FB_MQ7];
-    const bool adc_works = fb_adc_works(raw->vref);
-    const bool heater_was_low = !fb_device_heater_high(device);
-    const bool co_due = ++device->phase == FB_HEATER_CYCLE_TICKS;
-    if (co_due) {
-        device->phase = 0;
+/* The higher of the MQ-2's reading and the further sensor's. FB_MISSING is below any. */
+static int16_t smoke_of(fb_device *device, int16_t own) {
+    const int16_t mq2 = device->gases.smoke;
+    if (own != FB_MISSING) {
+        device->own_smoke_leads = own > mq2;
+        return device->own_smoke_leads ? own : mq2;
     }
-    *smoke = adc_works ? read_gas(device, raw, FB_MQ2) : no_sample;
-    if (FB_HAS_CO && heater_was_low) {
-        /* Earlier samples of the low phase only show whether the output rose to the rail. */
-        const fb_sample sample = adc_works ? read_gas(device, raw, FB_MQ7) : *co;
-        if (co_due) {
-            *co = sample;
-            device->co_ready = true;
-        }
-    }
-    uint32_t faults = confirm(&device->adc_streak, adc_works ? 0 : FB_FAULT_ADC);
-    if (faults) {
-        *co = no_sample;
-    }
-    if (device->warmup_left) {
-        return faults;
-    }
-    if (!device->calibrated) {
-        fb_gas_settle(&device->gases[FB_MQ2], &fb_curves[FB_MQ2], smoke);
-        if (co_due) {
-            fb_gas_settle(&device->gases[FB_MQ7], &fb_curves[FB_MQ7], co);
-        }
-    }
-    device->reading.smoke = smoke->value;
-    device->reading.co = co->value;
-    faults |= confirm(&device->mq2_streak, (uint32_t)smoke->wiring * FB_FAULT_MQ2_OPEN);
-    return faults | (uint32_t)co->wiring * FB_FAULT_MQ7_OPEN;
-}
-
-static uint8_t finish_calibration(fb_device *device) {
-    int32_t clean[FB_MQS] = {0, 0};
-    for (int mq = 0; mq < MQS_IN_USE; ++mq) {
-        const fb_spread *spread = &device->spreads[mq];
-        clean[mq] = spread->sum / FB_CALIBRATION_TICKS;
-        if (spread->most - spread->least > fb_curves[mq].steady) {
-            return FB_OUTCOME_UNSTEADY;
-        }
-        if (clean[mq] < fb_curves[mq].least_clean || clean[mq] > fb_curves[mq].most_clean) {
-            return FB_OUTCOME_IMPLAUSIBLE;
-        }
-    }
-    adopt(device, clean);
-    return FB_OUTCOME_OK;
+    /* An alarm must not end because the sensor that saw the smoke has died. */
+    device->own_smoke_leads = device->own_smoke_leads && sounding(device);
+    return device->own_smoke_leads ? FB_MISSING : mq2;
 }
 
 static uint8_t calibrate(fb_device *device) {
-    if (sounding(device)) {
-        return FB_OUTCOME_ALARM;
+    const bool in_co = device->calibration.co_meter;
+    const uint8_t objection = in_co ? FB_OUTCOME_NONE : objection_to_air(device);
+    if (objection == FB_OUTCOME_ALARM) {
+        return objection;
     }
-    if (device->faults & ~FB_FAULT_UNCALIBRATED) {
+    if ((device->faults & ~FAULTS_THAT_ALLOW_CALIBRATION) ||
+        (in_co && !fb_gases_calibrated(&device->gases))) {
         return FB_OUTCOME_FAULT;
     }
-    bool dirty = device->detector.result.suspect;
-    bool missing = false;
-    for (int mq = 0; mq < MQS_IN_USE; ++mq) {
-        dirty = dirty || device->samples[mq].value >= fb_curves[mq].dirty;
-        missing = missing || device->samples[mq].value == FB_MISSING;
+    if (objection != FB_OUTCOME_NONE) {
+        return objection;
     }
-    if (dirty || missing) {
-        return dirty ? FB_OUTCOME_DIRTY : FB_OUTCOME_NONE;
+    const uint8_t outcome = fb_calibration_step(&device->calibration, &device->gases);
+    if (outcome == FB_OUTCOME_OK && !in_co) {
+        fb_detector_rebase(&device->detector);
     }
-    for (int mq = 0; mq < MQS_IN_USE; ++mq) {
-        fb_spread *spread = &device->spreads[mq];
-        const int32_t log_ohms = device->samples[mq].log_ohms;
-        /* Noise is no unsteady air. The MQ-7 has too few readings to smooth. */
-        const int shift = spread->sum && mq == FB_MQ2 ? FB_STEADY_SHIFT : 0;
-        spread->sum += log_ohms;
-        spread->smooth = (int16_t)(spread->smooth + ((log_ohms - spread->smooth) >> shift));
-        spread->least = spread->smooth < spread->least ? spread->smooth : spread->least;
-        spread->most = spread->smooth > spread->most ? spread->smooth : spread->most;
+    return outcome;
+}
+
+/* Clean air moves all the time, so it is kept only hourly, and only if it has moved enough. */
+static void keep_sensor(fb_device *device, int sensor, const fb_mq *mq, bool hourly) {
+    fb_memory *memory = &device->memory;
+    const int16_t clean = fb_clean_air_level(&mq->air);
+    const int16_t kept = memory->clean[sensor] ? memory->clean[sensor] : memory->calibrated[sensor];
+    if (memory->calibrated[sensor] != mq->air.calibrated) {
+        memory->calibrated[sensor] = mq->air.calibrated;
+        memory->clean[sensor] = 0;
+    } else if (hourly && kept && (clean > kept + FB_KEEP_CHANGE || clean < kept - FB_KEEP_CHANGE)) {
+        memory->clean[sensor] = clean;
     }
-    return --device->calibration_left ? FB_OUTCOME_NONE : finish_calibration(device);
+    device->clean[sensor] = clean;
+    device->log_ohms[sensor] = mq->measured;
+}
+
+static void keep(fb_device *device) {
+    const fb_gases *gases = &device->gases;
+    const bool hourly = gases->phase == 0 && ++device->keep_cycles == FB_KEEP_CYCLES;
+    if (hourly) {
+        device->keep_cycles = 0;
+    }
+    keep_sensor(device, FB_MQ2, &gases->mq2.mq, hourly);
+    keep_sensor(device, FB_MQ7, &gases->mq7.mq, hourly);
+    device->memory.co_gain = gases->mq7.measured_gain;
+    device->memory.standing = fb_detector_standing(&device->detector);
+    device->co_scale = fb_co_sensor_scale(&gases->mq7);
+}
+
+static void recall(fb_clean_air *air, const fb_memory *memory, int sensor) {
+    air->calibrated = memory->calibrated[sensor];
+    fb_clean_air_set(air, memory->clean[sensor] ? memory->clean[sensor] : air->calibrated);
 }
 
 void fb_device_init(fb_device *device, const fb_boot *boot) {
     *device = (fb_device){0};
+    fb_gases *gases = &device->gases;
     device->reading = (fb_reading){FB_MISSING, FB_MISSING, FB_MISSING, 0};
-    device->humidity = FB_MISSING;
-    device->memory = boot->memory;
-    device->vrefint_cal = boot->vrefint_cal;
+    device->humidity = gases->smoke = gases->co = FB_MISSING;
     device->weather = (fb_weather){FB_USUAL_TEMPERATURE, FB_USUAL_HUMIDITY};
-    device->samples[FB_MQ2] = device->samples[FB_MQ7] = no_sample;
+    device->tables_intact = true;
+    device->dht_started = boot->warm;
+    gases->vrefint_cal = boot->vrefint_cal;
     if (!boot->warm) {
-        device->warmup_left = FB_WARMUP_TICKS;
+        gases->warmup_left = FB_WARMUP_TICKS;
         /* The first high phase is longer, so that the first CO reading ends the warm-up. */
-        device->phase = FB_HEATER_CYCLE_TICKS - FB_WARMUP_TICKS;
+        gases->phase = FB_HEATER_CYCLE_TICKS - FB_WARMUP_TICKS;
+    }
+    device->memory = boot->memory;
+    recall(&gases->mq2.mq.air, &boot->memory, FB_MQ2);
+    recall(&gases->mq7.mq.air, &boot->memory, FB_MQ7);
+    gases->mq7.measured_gain = boot->memory.co_gain;
+    fb_standing *standing = &device->memory.standing;
+    standing->co = standing->co && FB_HAS_CO;
+    if (standing->co) {
+        /* It may have been the timer that sounded, and that must not start again. */
+        gases->mq7.dose = FB_FULL_DOSE;
+        gases->mq7.unproven = true;
     }
     fb_detector_init(&device->detector, FB_CEILING);
-    if (boot->memory.calibrated[FB_MQ2] && (boot->memory.calibrated[FB_MQ7] || !FB_HAS_CO)) {
-        device->calibrated = true;
-        device->gases[FB_MQ2].clean = boot->memory.calibrated[FB_MQ2];
-        device->gases[FB_MQ7].clean = boot->memory.calibrated[FB_MQ7];
-    }
+    fb_detector_resume(&device->detector, standing);
 }
 
 void fb_device_step(fb_device *device, const fb_raw *raw) {
+    fb_gases *gases = &device->gases;
     device->outcome = FB_OUTCOME_NONE;
-    count_down(&device->test_left);
-    obey(device, raw->events);
-    uint32_t faults = read_weather(device, raw) | raw->board_faults;
-    count_down(&device->warmup_left);
-    faults |= read_gases(device, raw);
-    if (!device->calibrated && !device->warmup_left) {
-        faults |= FB_FAULT_UNCALIBRATED;
+    if (device->test_left) {
+        --device->test_left;
     }
-    if (!device->tables_intact) {
-        faults |= FB_FAULT_TABLES;
-    }
-    device->faults = faults;
+    obey(device, raw);
+
+    device->faults = raw->board_faults | (device->tables_intact ? 0 : FB_FAULT_TABLES);
+    device->faults |= read_weather(device, raw);
+    device->faults |= fb_gases_read(gases, raw->levels, raw->vref, device->weather);
+    device->reading.smoke = smoke_of(device, raw->own_smoke);
+    device->reading.co = gases->co;
+    const bool smoke_off = gases->warmup_left && device->reading.smoke == FB_MISSING;
     device->reading.flags =
-        (uint8_t)((device->warmup_left ? FB_SMOKE_OFF : 0) | (device->co_ready ? 0 : FB_CO_OFF) |
-                  (faults ? FB_DEVICE_FAULT : 0));
+        (uint8_t)(FB_FOLLOWED | (smoke_off ? FB_SMOKE_OFF : 0) | (gases->co_ready ? 0 : FB_CO_OFF) |
+                  (device->faults ? FB_DEVICE_FAULT : 0));
     fb_detector_step(&device->detector, &device->reading);
-    const bool ready = !device->warmup_left && (device->co_ready || !FB_HAS_CO);
-    if (device->calibration_left && ready) {
+
+    if (!sounding(device)) {
+        fb_gases_follow(gases, device->detector.result.suspect);
+    }
+    if (device->calibration.left && !gases->warmup_left && device->outcome == FB_OUTCOME_NONE) {
         device->outcome = calibrate(device);
         if (device->outcome != FB_OUTCOME_NONE) {
-            device->calibration_left = 0;
+            device->calibration.left = 0;
         }
     }
+    keep(device);
 }
 
 bool fb_device_heater_high(const fb_device *device) {
-    return device->phase < FB_HEATER_HIGH_TICKS;
+    return device->gases.phase < FB_HEATER_HIGH_TICKS;
 }
 
 uint8_t fb_device_state(const fb_device *device) {
@@ -218,8 +212,13 @@ uint8_t fb_device_state(const fb_device *device) {
     if (device->test_left) {
         return FB_STATE_TEST;
     }
-    if (device->warmup_left) {
+    if (device->gases.warmup_left) {
         return FB_STATE_WARMUP;
     }
-    return device->calibration_left ? FB_STATE_CALIBRATING : FB_STATE_READY;
+    return device->calibration.left ? FB_STATE_CALIBRATING : FB_STATE_READY;
+}
+
+bool fb_device_tables_intact(void) {
+    return fb_model_intact() &&
+           fb_checksum_bytes(&fb_sensor_tables, sizeof fb_sensor_tables) == FB_SENSOR_TABLES_CRC;
 }

@@ -1,10 +1,15 @@
-/* The whole alarm from raw counts, one 2 s cycle at a time: warm-up, the heater cycle, sensor
- * faults, calibration and the button. trainer/reference/device.py is its twin. */
+/* The whole alarm from raw counts, one 2 s cycle at a time: the sensors and their faults, the
+ * calibration, and the detector. trainer/reference/device.py is its twin. */
 #ifndef FB_DEVICE_H
 #define FB_DEVICE_H
 
+#include "fb_calibration.h"
 #include "fb_detector.h"
-#include "fb_sensors.h"
+#include "fb_gases.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* All of one cycle's input. */
 typedef struct {
@@ -25,7 +30,7 @@ typedef struct {
     int16_t clean[FB_MQS];      /* clean air of late; 0 is as at the calibration */
     int16_t co_gain;            /* the MQ-7's measured sensitivity; 0 is unknown */
     uint16_t spare;
-    uint8_t standing[4]; /* the alarm that stands */
+    fb_standing standing;
 } fb_memory;
 
 /* What the board knows at reset. */
@@ -35,37 +40,31 @@ typedef struct {
     bool warm; /* the gas sensors have kept their power */
 } fb_boot;
 
+/* Plain data, so that it can outlive a reset. Below `tables_intact`, read only
+ * `gases.warmup_left`, `gases.vrefint_cal` and `calibration.left`. */
 typedef struct {
-    int32_t sum;
-    int16_t smooth, least, most;
-} fb_spread;
-
-/* Plain data, so that it can outlive a reset. */
-typedef struct {
-    fb_reading reading; /* what the last cycle gave the detector */
+    fb_detector detector; /* its `result` is the answer */
+    fb_reading reading;   /* what the last cycle gave the detector */
     int16_t humidity;
     uint32_t faults;
-    fb_memory memory;         /* the caller stores this when it changes */
+    fb_memory memory;         /* store this when it changes */
     int16_t log_ohms[FB_MQS]; /* as last measured, not compensated; 0 is none */
     int16_t clean[FB_MQS];    /* clean air as followed; 0 is none */
     uint8_t co_scale;         /* FB_CO_SCALE_ */
-    uint8_t outcome;          /* FB_OUTCOME_NONE, unless a calibration ended in the last cycle */
-    bool calibrated;
-    bool tables_intact; /* the caller's to set */
-    bool co_ready;
-    int8_t phase;
-    uint8_t warmup_left;
-    uint8_t test_left;
-    uint8_t calibration_left;
-    uint8_t dht11_streak, adc_streak, mq2_streak;
-    uint16_t vrefint_cal;
-    fb_weather weather;
-    fb_gas gases[FB_MQS];
-    fb_sample samples[FB_MQS];
-    fb_spread spreads[FB_MQS];
-    fb_detector detector;
+    uint8_t outcome;          /* FB_OUTCOME_NONE, unless a request ended in the last cycle */
+    uint8_t test_left;        /* ticks of the self-test */
+    bool tables_intact;       /* the caller's to set, from fb_device_tables_intact */
+    fb_gases gases;
+    fb_calibration calibration;
+    fb_dht dht;
+    fb_weather weather; /* the last that is known */
+    uint8_t dht_streak;
+    uint8_t keep_cycles; /* heater cycles since clean air was last held against `memory` */
+    bool dht_started;
+    bool own_smoke_leads; /* the further sensor has seen smoke that the MQ-2 has not */
 } fb_device;
 
+/* An alarm that stood in `boot->memory` sounds again at once. */
 void fb_device_init(fb_device *device, const fb_boot *boot);
 
 /* Runs one cycle. */
@@ -76,5 +75,12 @@ bool fb_device_heater_high(const fb_device *device);
 
 /* One of FB_STATE_. */
 uint8_t fb_device_state(const fb_device *device);
+
+/* Whether the model's and the sensors' tables still have their checksums. */
+bool fb_device_tables_intact(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -60,10 +60,10 @@ static int32_t from_level(const fb_device *device, const fb_raw *raw, uint16_t l
     _Static_assert(FB_CAL_MILLIVOLTS * FB_CHANNEL_SCALE % COMMON_FACTOR == 0 &&
                        FB_FULL_SCALE % COMMON_FACTOR == 0,
                    "the fraction is reduced so that the product fits");
-    if (device->warmup_left || !fb_adc_works(raw->vref)) {
+    if (device->gases.warmup_left || !fb_adc_works(raw->vref)) {
         return NO_VALUE;
     }
-    return fb_adc_scale(level, raw->vref, device->vrefint_cal) *
+    return fb_adc_scale(level, raw->vref, device->gases.vrefint_cal) *
            (FB_CAL_MILLIVOLTS * FB_CHANNEL_SCALE / COMMON_FACTOR) / (FB_FULL_SCALE / COMMON_FACTOR);
 }
 

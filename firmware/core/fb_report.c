@@ -70,7 +70,7 @@ void fb_report_identity(const fb_app *app) {
     put_word(" tables=", device->tables_intact ? "ok" : "bad");
     put_word(" reset=", reset_names[app->reset]);
     put_word(" start=", start_names[app->start]);
-    fb_serial_number(" vrefcal=", device->vrefint_cal, 0);
+    fb_serial_number(" vrefcal=", device->gases.vrefint_cal, 0);
     put_calibration(device);
     fb_material_glue_identify();
     fb_serial_end();

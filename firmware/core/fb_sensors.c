@@ -1,18 +1,12 @@
 #include "fb_sensors.h"
 
-#include "fb_detector.h"
-
-static int32_t smaller(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static int32_t larger(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
+/* 2^20 is above any level and any reading, and leaves room for a fraction in 32 bits. */
+#define LARGEST_LOG ((int32_t)20 * FB_OCTAVE)
+#define RATIO_BITS 8
 
 static int32_t interpolate(const int16_t *table, int32_t knots, int32_t step, int32_t offset) {
-    offset = smaller(larger(offset, 0), step * (knots - 1));
-    const int32_t index = smaller(offset / step, knots - 2);
+    offset = fb_lesser(fb_greater(offset, 0), step * (knots - 1));
+    const int32_t index = fb_lesser(offset / step, knots - 2);
     return table[index] + (table[index + 1] - table[index]) * (offset - index * step) / step;
 }
 
@@ -21,27 +15,17 @@ static int32_t interpolate(const int16_t *table, int32_t knots, int32_t step, in
 
 /* `value` is positive and below 2^21. */
 static int32_t log_of(int32_t value) {
-    const int32_t octaves = 31 - __builtin_clz((uint32_t)value);
-    const int32_t mantissa = (value << FB_MANTISSA_BITS) >> octaves;
-    return octaves * FB_OCTAVE + LOOK_UP(fb_log_mantissa, MANTISSA, mantissa);
+    const int32_t octaves = (int32_t)(8 * sizeof(long) - 1) - __builtin_clzl((unsigned long)value);
+    const int32_t fraction = ((value << FB_OCTAVE_BITS) >> octaves) - FB_OCTAVE;
+    return octaves * FB_OCTAVE + LOOK_UP(fb_sensor_tables.log_of_fraction, FRACTION, fraction);
 }
 
-uint16_t fb_dht11_decode(uint8_t line, const uint8_t frame[FB_DHT11_BYTES], fb_weather *weather) {
-    if (line != FB_LINE_FRAME) {
-        return line == FB_LINE_STUCK_LOW ? FB_FAULT_DHT11_STUCK : FB_FAULT_DHT11_ABSENT;
-    }
-    const int32_t sum = frame[0] + frame[1] + frame[2] + frame[3];
-    if ((sum & 0xFF) != frame[4]) {
-        return FB_FAULT_DHT11_CHECKSUM;
-    }
-    if (sum == 0) {
-        return FB_FAULT_DHT11_ZEROS;
-    }
-    const int32_t size = frame[2] * 10 + smaller(frame[3] & 0x7F, 9);
-    weather->temperature =
-        (int16_t)((frame[3] & 0x80) ? larger(-size, FB_COLDEST) : smaller(size, FB_HOTTEST));
-    weather->humidity = (int16_t)smaller(frame[0] * 10 + smaller(frame[1], 9), FB_WETTEST);
-    return 0;
+/* The inverse of log_of. It saturates. */
+static int32_t power_of(int32_t log) {
+    log = fb_lesser(fb_greater(log, 0), LARGEST_LOG);
+    const int32_t fraction = log & (FB_OCTAVE - 1);
+    const int32_t mantissa = LOOK_UP(fb_sensor_tables.power_of_fraction, FRACTION, fraction);
+    return (mantissa << (log >> FB_OCTAVE_BITS)) >> FB_OCTAVE_BITS;
 }
 
 bool fb_adc_works(uint16_t vref_level) {
@@ -52,37 +36,29 @@ int32_t fb_adc_scale(uint16_t level, uint16_t vref_level, uint16_t vrefint_cal) 
     if (vrefint_cal < FB_LEAST_VREFINT_CAL || vrefint_cal > FB_MOST_VREFINT_CAL) {
         vrefint_cal = FB_NOMINAL_VREFINT_CAL;
     }
-    return level * vrefint_cal * FB_OVERSAMPLING / vref_level;
+    return (int32_t)level * vrefint_cal * FB_OVERSAMPLING / vref_level;
 }
 
-fb_sample fb_gas_read(fb_gas *gas, const fb_curve *curve, uint16_t level,
-                      const fb_conditions *conditions) {
-    int32_t scaled = fb_adc_scale(level, conditions->vref_level, conditions->vrefint_cal);
-    const bool at_rail = level >= FB_CLIPPED_LEVEL || scaled >= curve->rail_level;
-    scaled = at_rail ? curve->rail_level : larger(scaled, 1);
+int16_t fb_mq_log_ohms(const fb_curve *curve, int32_t scaled) {
+    scaled = fb_lesser(fb_greater(scaled, FB_OPEN_LEVEL), curve->rail_level);
     const int32_t log_ohms =
-        curve->log_load + log_of(curve->supply_level - scaled) - log_of(scaled) -
-        LOOK_UP(curve->by_temperature, TEMPERATURE, conditions->weather.temperature) -
-        LOOK_UP(curve->by_humidity, HUMIDITY, conditions->weather.humidity);
-    const int32_t value = gas->clean ? LOOK_UP(curve->gas, GAS, gas->clean - log_ohms) : 0;
-    gas->shorted = at_rail && (gas->shorted || !(gas->risen || conditions->sounding));
-    gas->risen = !gas->shorted && (at_rail || value >= curve->risen);
-    if (gas->shorted) {
-        return (fb_sample){0, FB_MISSING, FB_WIRING_SHORT};
-    }
-    if (log_ohms > (conditions->calibrated ? gas->clean - FB_GAS_FIRST : curve->most_clean)) {
-        return (fb_sample){0, FB_MISSING, FB_WIRING_OPEN};
-    }
-    return (fb_sample){log_ohms, (int16_t)value, FB_WIRING_SOUND};
+        curve->log_load + log_of(curve->supply_level - scaled) - log_of(scaled);
+    return (int16_t)fb_lesser(log_ohms, FB_MOST_LOG_OHMS);
 }
 
-void fb_gas_settle(fb_gas *gas, const fb_curve *curve, const fb_sample *sample) {
-    if (sample->value == FB_MISSING) {
-        return;
-    }
-    if (!gas->clean) {
-        gas->clean = sample->log_ohms;
-    } else if (sample->log_ohms > gas->clean) {
-        gas->clean += smaller(sample->log_ohms - gas->clean, curve->settle);
-    }
+int16_t fb_mq_weather(const fb_curve *curve, fb_weather weather) {
+    return (int16_t)(LOOK_UP(curve->by_temperature, TEMPERATURE, weather.temperature) +
+                     LOOK_UP(curve->by_humidity, HUMIDITY, weather.humidity));
+}
+
+int16_t fb_mq_gas(const fb_curve *curve, int32_t fall, int16_t log_gain) {
+    const int32_t log_power = (fb_greater(fall, -FB_MOST_RISE) * curve->exponent) >> FB_OCTAVE_BITS;
+    const int32_t gas = power_of(log_gain + log_power) - power_of(log_gain);
+    return (int16_t)fb_lesser((gas + (1 << (FB_GAIN_BITS - 1))) >> FB_GAIN_BITS, curve->most_gas);
+}
+
+int32_t fb_mq_gain(const fb_curve *curve, int32_t fall, int32_t gas) {
+    const int32_t log_power = (fall * curve->exponent) >> FB_OCTAVE_BITS;
+    const int32_t excess = power_of(log_power + RATIO_BITS * FB_OCTAVE) - (1 << RATIO_BITS);
+    return log_of(gas << FB_GAIN_BITS) - log_of(fb_greater(excess, 1)) + RATIO_BITS * FB_OCTAVE;
 }

@@ -1,68 +1,44 @@
-/* From a DHT11 frame and ADC levels to readings. trainer/reference/sensors.py is its twin. */
+/* From ADC levels to resistances and gas. trainer/reference/sensors.py is its twin.
+ *
+ * Levels are in 1/FB_OVERSAMPLING of a count. Resistances are logarithms, in 1/FB_OCTAVE of a
+ * doubling, so a `fall` is the logarithm of clean air's resistance over the present one. */
 #ifndef FB_SENSORS_H
 #define FB_SENSORS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "fb_device_constants.h"
-
-enum { FB_DHT11_BYTES = 5 };
-
-typedef struct {
-    int16_t temperature; /* 0.1 C */
-    int16_t humidity;    /* 0.1 %RH */
-} fb_weather;
-
-/* One MQ in its circuit. Levels are sixteenths of an ADC count at a supply of 3.0 V, and
- * resistances are logarithms in 1/FB_OCTAVE of a doubling. */
-typedef struct {
-    int32_t supply_level;
-    int32_t rail_level;
-    int16_t log_load;
-    int16_t least_clean;
-    int16_t most_clean;
-    int16_t risen;
-    int16_t dirty;
-    int16_t steady;
-    int16_t settle;
-    int16_t by_temperature[FB_TEMPERATURE_KNOTS];
-    int16_t by_humidity[FB_HUMIDITY_KNOTS];
-    int16_t gas[FB_GAS_KNOTS];
-    int16_t padding;
-} fb_curve;
+#include "fb_dht.h"
 
 enum { FB_MQ2, FB_MQ7, FB_MQS };
 
-/* Generated from the settings. */
-extern const fb_curve fb_curves[FB_MQS];
-extern const int16_t fb_log_mantissa[FB_MANTISSA_KNOTS];
-
-/* What is remembered of one MQ. `clean` is its resistance in clean air, or 0 while unknown. */
+/* One MQ in its circuit. trainer/spec/curves.py explains the fields. */
 typedef struct {
-    int32_t clean;
-    bool risen;
-    bool shorted;
-} fb_gas;
+    int32_t supply_level, rail_level;
+    int16_t log_load, exponent, log_gain, most_gas;
+    int16_t least_calibrated, most_calibrated, least_clean, most_growth;
+    int16_t open_rise, dirty, steady, frozen_fall, most_lead, rise_shift;
+    int16_t by_temperature[FB_TEMPERATURE_KNOTS];
+    int16_t by_humidity[FB_HUMIDITY_KNOTS];
+    int16_t padding;
+} fb_curve;
 
-/* One reading of an MQ. `value` is FB_MISSING unless `wiring` is FB_WIRING_SOUND. */
+/* Generated from the settings. FB_SENSOR_TABLES_CRC is the checksum of its bytes. */
 typedef struct {
-    int32_t log_ohms;
-    int16_t value;
-    uint8_t wiring;
-} fb_sample;
+    fb_curve curves[FB_MQS];
+    int16_t log_of_fraction[FB_FRACTION_KNOTS];
+    int16_t power_of_fraction[FB_FRACTION_KNOTS];
+} fb_sensor_constants;
 
-/* What a reading of an MQ depends on besides its level. */
-typedef struct {
-    fb_weather weather;
-    uint16_t vref_level;
-    uint16_t vrefint_cal;
-    bool calibrated;
-    bool sounding;
-} fb_conditions;
+extern const fb_sensor_constants fb_sensor_tables;
 
-/* Fills `weather` and returns 0, or returns one FB_FAULT_DHT11_ bit and leaves it alone. */
-uint16_t fb_dht11_decode(uint8_t line, const uint8_t frame[FB_DHT11_BYTES], fb_weather *weather);
+static inline int32_t fb_lesser(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+static inline int32_t fb_greater(int32_t a, int32_t b) {
+    return a > b ? a : b;
+}
 
 /* Whether a reading of VREFINT is one that a working ADC can give. */
 bool fb_adc_works(uint16_t vref_level);
@@ -70,11 +46,16 @@ bool fb_adc_works(uint16_t vref_level);
 /* `level` as the ADC would give it at 3.0 V. fb_adc_works(vref_level) must hold. */
 int32_t fb_adc_scale(uint16_t level, uint16_t vref_level, uint16_t vrefint_cal);
 
-/* Converts one level. The top rail is gas after a rise or during an alarm, and else a short. */
-fb_sample fb_gas_read(fb_gas *gas, const fb_curve *curve, uint16_t level,
-                      const fb_conditions *conditions);
+/* The sensor's resistance, from a level that fb_adc_scale gave. */
+int16_t fb_mq_log_ohms(const fb_curve *curve, int32_t scaled);
 
-/* Moves a provisional baseline, only ever towards cleaner air. */
-void fb_gas_settle(fb_gas *gas, const fb_curve *curve, const fb_sample *sample);
+/* What this weather adds to the resistance, by the datasheet. */
+int16_t fb_mq_weather(const fb_curve *curve, fb_weather weather);
+
+/* Smoke in 0.01 %/m, or CO in 0.1 ppm: gain * (ratio^exponent - 1). */
+int16_t fb_mq_gas(const fb_curve *curve, int32_t fall, int16_t log_gain);
+
+/* The `log_gain` with which `fall` reads as `gas`, which is positive. */
+int32_t fb_mq_gain(const fb_curve *curve, int32_t fall, int32_t gas);
 
 #endif

@@ -1,229 +1,240 @@
-"""The whole alarm from raw counts, one 2 s cycle at a time, as firmware/core/fb_device.c does."""
+"""The whole alarm from raw counts, a 2 s cycle at a time: the twin of firmware/core/fb_device.c.
 
-from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+Programs use it through `runner.Device`.
+"""
 
-from firebayes.trainer.reference.sensors import (
-    VREF_LEVELS,
-    Gas,
-    Sample,
-    Weather,
-    decode_dht11,
-    scale_level,
+import numpy as np
+
+from firebayes.trainer.reference import calibration, clean_air, co_sensor, detector, dht, sensors
+from firebayes.trainer.reference import gases as gas_sensors
+from firebayes.trainer.reference.jit import Record, compilable
+from firebayes.trainer.spec import curves, rules
+from firebayes.trainer.spec import device as spec
+from firebayes.trainer.spec.device import Boot, Event, Fault, Outcome, State
+from firebayes.trainer.spec.units import MISSING
+
+SETUP = np.dtype(
+    [
+        ("mq2", sensors.CURVE),
+        ("mq7", sensors.CURVE),
+        ("ceiling", np.int64),
+        ("dht_part", np.int64),
+        ("has_co", np.bool_),
+        ("co_sensitivity_set", np.bool_),
+    ],
+    align=True,
 )
-from firebayes.trainer.spec.curves import Curve
-from firebayes.trainer.spec.device import (
-    CALIBRATION_TICKS,
-    FAULT_TICKS,
-    HEATER_CYCLE_TICKS,
-    HEATER_HIGH_TICKS,
-    STEADY_SHIFT,
-    TEST_TICKS,
-    WARMUP_TICKS,
-    Event,
-    Fault,
-    Outcome,
-    Raw,
-    State,
+"""What the firmware has as constants."""
+
+_KEPT_SENSOR = np.dtype([("calibrated", np.int64), ("clean", np.int64)])
+_NUMBERS = ("temperature", "humidity", "smoke", "co", "faults", "outcome", "test_left")
+STATE = np.dtype(
+    [
+        ("detector", detector.STATE),
+        ("gases", gas_sensors.STATE),
+        ("calibration", calibration.STATE),
+        ("dht", dht.STATE),
+        ("weather", sensors.WEATHER),
+        ("dht_streak", gas_sensors.STREAK),
+        ("kept_mq2", _KEPT_SENSOR),
+        ("kept_mq7", _KEPT_SENSOR),
+        *((name, np.int64) for name in (*_NUMBERS, "keep_cycles")),
+        *((name, np.bool_) for name in ("tables_intact", "dht_started", "own_smoke_leads")),
+    ],
+    align=True,
 )
-from firebayes.trainer.spec.rules import CO_OFF, DEVICE_FAULT, SMOKE_OFF
-from firebayes.trainer.spec.units import ALARMS, MISSING
 
-if TYPE_CHECKING:
-    from firebayes.trainer.reference.detector import Detector
-
-USUAL_WEATHER = Weather(200, 600)
-
-
-class Boot(NamedTuple):
-    """What the board knows at reset. `clean` is the stored calibration, 0 where there is none."""
-
-    vrefint_cal: int
-    clean: tuple[int, int] = (0, 0)
-    warm: bool = False
-    tables_intact: bool = True
+_BUTTON = int(Event.TAP | Event.LONG_PRESS)
+_CALIBRATE = int(Event.LONG_PRESS | Event.CALIBRATE)
+_CURED_BY_CALIBRATION = Fault.UNCALIBRATED | Fault.MQ2_RANGE | Fault.MQ7_RANGE
+_OF_NO_SENSOR = Fault.BUTTON | Fault.HOOK | Fault.INTERCONNECT | Fault.EEPROM
+_FAULTS_THAT_ALLOW_CALIBRATION = int(_CURED_BY_CALIBRATION | _OF_NO_SENSOR)
 
 
-@dataclass
-class _Streak:
-    """A fault counts once the same sensor has failed FAULT_TICKS times in a row."""
-
-    ticks: int = 0
-
-    def confirm(self, fault: int) -> int:
-        self.ticks = min(self.ticks + 1, FAULT_TICKS) if fault else 0
-        return fault if self.ticks == FAULT_TICKS else 0
+@compilable
+def _sounding(device: Record) -> bool:
+    alarm = detector.decision(device["detector"])
+    return alarm == detector.FIRE or alarm == detector.CO_ALARM
 
 
-@dataclass
-class _Calibration:
-    """The log resistances of both sensors in each cycle of a calibration under way."""
-
-    ticks_left: int = 0
-    seen: list[tuple[int, int]] = field(default_factory=list)
-
-
-def _smoothed(average: int, value: int) -> int:
-    return average + ((value - average) >> STEADY_SHIFT)
+@compilable
+def _objection_to_air(device: Record, setup: Record) -> int:
+    if _sounding(device):
+        return Outcome.ALARM.value
+    dirty = detector.suspect(device["detector"]) or calibration.dirty(device["gases"], setup)
+    return Outcome.DIRTY.value if dirty else Outcome.NONE.value
 
 
-class Device:
-    """The results of the last `step` stand in its public attributes and in `detector`."""
+@compilable
+def _forget(device: Record, setup: Record) -> int:
+    """Clean air stays as it was, so that no serial command can make the board deaf."""
+    objection = _objection_to_air(device, setup)
+    if objection != Outcome.NONE.value:
+        return objection
+    mq2, mq7 = device["gases"]["mq2"], device["gases"]["mq7"]
+    mq2["mq"]["air"].calibrated = mq7["mq"]["air"].calibrated = mq7.measured_gain = 0
+    device["calibration"].left = 0
+    return Outcome.FORGOTTEN.value
 
-    def __init__(
-        self, detector: "Detector", mq2: Curve, mq7: Curve, has_co: bool, boot: Boot
-    ) -> None:
-        self.detector = detector
-        self.calibrated = bool(boot.clean[0] and (boot.clean[1] or not has_co))
-        clean = boot.clean if self.calibrated else (0, 0)
-        self.gases = (Gas(mq2, clean[0]), Gas(mq7, clean[1]))
-        self.temperature = self.humidity = self.smoke = self.co = MISSING
-        self.faults = Fault(0)
-        self.outcome = Outcome.NONE
-        self._boot = boot
-        self._has_co = has_co
-        self._warmup_left = 0 if boot.warm else WARMUP_TICKS
-        # The first high phase is longer, so that the first CO reading ends the warm-up.
-        self._phase = 0 if boot.warm else HEATER_CYCLE_TICKS - WARMUP_TICKS
-        self._weather = USUAL_WEATHER
-        self._samples = [Sample(), Sample()]
-        self._co_ready = False
-        self._test_left = 0
-        self._calibration = _Calibration()
-        self._dht11_streak, self._adc_streak, self._mq2_streak = _Streak(), _Streak(), _Streak()
 
-    @property
-    def heater_high(self) -> bool:
-        return self._phase < HEATER_HIGH_TICKS
+@compilable
+def _obey(device: Record, setup: Record, raw: Record) -> None:
+    events, run = raw.events, device["calibration"]
+    if events & Event.NEW_SENSORS.value:
+        gas_sensors.replace(device["gases"])
+        detector.forget(device["detector"])
+        calibration.start(run, 0)
+        device.outcome = Outcome.FORGOTTEN.value
+        return
+    if _sounding(device) and events & _BUTTON:
+        detector.hush(device["detector"])
+        events &= ~_BUTTON
+    if events & Event.TAP.value:
+        device.test_left = spec.TEST_TICKS
+    if events & Event.FORGET.value:
+        device.outcome = _forget(device, setup)
+    elif events & Event.CALIBRATE_CO.value:
+        if setup.has_co and spec.LEAST_CO_METER <= raw.co_meter <= spec.MOST_CO_METER:
+            calibration.start(run, raw.co_meter)
+        else:
+            device.outcome = Outcome.IMPLAUSIBLE.value
+    elif events & _CALIBRATE and not run.left:
+        calibration.start(run, 0)
 
-    @property
-    def state(self) -> State:
-        if self._sounding:
-            return State.HUSHED if self.detector.hushed else State.READY
-        if self._test_left:
-            return State.TEST
-        if self._warmup_left:
-            return State.WARMUP
-        return State.CALIBRATING if self._calibration.ticks_left else State.READY
 
-    @property
-    def _sounding(self) -> bool:
-        return ALARMS[self.detector.alarm] in ("fire", "co")
+@compilable
+def _read_weather(device: Record, setup: Record, raw: Record) -> int:
+    fault = dht.read(device["dht"], setup.dht_part, raw.line, raw.frame)
+    device.temperature = device.humidity = MISSING
+    # A frame holds the previous measurement, and the first one after power-on has none.
+    if not fault and device.dht_started:
+        device.temperature = device["weather"].temperature = device["dht"]["weather"].temperature
+        device.humidity = device["weather"].humidity = device["dht"]["weather"].humidity
+    device.dht_started = True
+    frozen = Fault.DHT11_FROZEN.value if dht.frozen(device["dht"]) else 0
+    return gas_sensors.confirm(device["dht_streak"], fault) | frozen
 
-    def step(self, raw: Raw) -> None:
-        self.outcome = Outcome.NONE
-        self._test_left = max(self._test_left - 1, 0)
-        self._obey(raw.events)
-        faults = self._read_weather(raw) | raw.board_faults
-        self._warmup_left = max(self._warmup_left - 1, 0)
-        faults |= self._read_gases(raw)
-        if not self.calibrated and not self._warmup_left:
-            faults |= Fault.UNCALIBRATED
-        if not self._boot.tables_intact:
-            faults |= Fault.TABLES
-        self.faults = Fault(faults)
-        flags = (
-            SMOKE_OFF * bool(self._warmup_left)
-            | CO_OFF * (not self._co_ready)
-            | DEVICE_FAULT * bool(faults)
-        )
-        self.detector.step(self.temperature, self.smoke, self.co, flags)
-        ready = not self._warmup_left and (self._co_ready or not self._has_co)
-        if self._calibration.ticks_left and ready:
-            self.outcome = self._calibrate()
-            if self.outcome != Outcome.NONE:
-                self._calibration = _Calibration()
 
-    def _obey(self, events: Event) -> None:
-        if events & Event.FORGET:
-            self._adopt((0, 0))
-            self._calibration = _Calibration()
-            self.outcome = Outcome.FORGOTTEN
-            return
-        if self._sounding and events & (Event.TAP | Event.LONG_PRESS):
-            self.detector.hush()
-            events &= Event.CALIBRATE
-        if events & Event.TAP:
-            self._test_left = TEST_TICKS
-        if events & (Event.LONG_PRESS | Event.CALIBRATE) and not self._calibration.ticks_left:
-            self._calibration = _Calibration(CALIBRATION_TICKS)
+@compilable
+def _smoke_of(device: Record, own: int) -> int:
+    """The higher of the MQ-2's reading and the further sensor's. MISSING is below any."""
+    mq2: int = device["gases"].smoke
+    if own != MISSING:
+        device.own_smoke_leads = own > mq2
+        return own if device.own_smoke_leads else mq2
+    # An alarm must not end because the sensor that saw the smoke has died.
+    device.own_smoke_leads = device.own_smoke_leads and _sounding(device)
+    return MISSING if device.own_smoke_leads else mq2
 
-    def _read_weather(self, raw: Raw) -> int:
-        weather = decode_dht11(raw.line, raw.frame)
-        self.temperature = self.humidity = MISSING
-        if isinstance(weather, Fault):
-            return self._dht11_streak.confirm(weather)
-        # A frame holds the previous measurement, and the first one after power-on has none.
-        if self._warmup_left != WARMUP_TICKS:
-            self.temperature, self.humidity = self._weather = weather
-        return self._dht11_streak.confirm(0)
 
-    def _read_gases(self, raw: Raw) -> int:
-        adc_works = VREF_LEVELS[0] <= raw.vref <= VREF_LEVELS[1]
-        heater_was_low = not self.heater_high
-        self._phase += 1
-        co_due = self._phase == HEATER_CYCLE_TICKS
-        if co_due:
-            self._phase = 0
-        self._samples[0] = self._read_gas(0, raw.mq2, raw.vref) if adc_works else Sample()
-        if self._has_co and heater_was_low:
-            # Earlier samples of the low phase only show whether the output rose to the rail.
-            sample = self._read_gas(1, raw.mq7, raw.vref) if adc_works else self._samples[1]
-            if co_due:
-                self._samples[1] = sample
-                self._co_ready = True
-        faults = self._adc_streak.confirm(0 if adc_works else Fault.ADC)
-        if faults:
-            self._samples[1] = Sample()
-        if self._warmup_left:
-            return faults
-        if not self.calibrated:
-            self.gases[0].settle(self._samples[0])
-            if co_due:
-                self.gases[1].settle(self._samples[1])
-        self.smoke, self.co = (sample.value for sample in self._samples)
-        faults |= self._mq2_streak.confirm(self._samples[0].wiring * Fault.MQ2_OPEN)
-        return faults | self._samples[1].wiring * Fault.MQ7_OPEN
+@compilable
+def _calibrate(device: Record, setup: Record) -> int:
+    in_co = device["calibration"].co_meter != 0
+    objection = Outcome.NONE.value if in_co else _objection_to_air(device, setup)
+    if objection == Outcome.ALARM.value:
+        return objection
+    faulty = device.faults & ~_FAULTS_THAT_ALLOW_CALIBRATION != 0
+    if faulty or (in_co and not gas_sensors.calibrated(device["gases"], setup)):
+        return Outcome.FAULT.value
+    if objection != Outcome.NONE.value:
+        return objection
+    outcome = calibration.step(device["calibration"], device["gases"], setup)
+    if outcome == Outcome.OK.value and not in_co:
+        detector.rebase(device["detector"])
+    return outcome
 
-    def _read_gas(self, index: int, level: int, vref: int) -> Sample:
-        scaled = scale_level(level, vref, self._boot.vrefint_cal)
-        return self.gases[index].read(level, scaled, self._weather, self.calibrated, self._sounding)
 
-    def _calibrate(self) -> Outcome:
-        run = self._calibration
-        gases = self.gases[: 1 + self._has_co]
-        values = [sample.value for sample in self._samples[: len(gases)]]
-        if self._sounding:
-            return Outcome.ALARM
-        if self.faults & ~Fault.UNCALIBRATED:
-            return Outcome.FAULT
-        dirty = any(value >= gas.curve.dirty for gas, value in zip(gases, values, strict=True))
-        if dirty or self.detector.suspect:
-            return Outcome.DIRTY
-        if MISSING in values:
-            return Outcome.NONE
-        run.seen.append((self._samples[0].log_ohms, self._samples[1].log_ohms))
-        run.ticks_left -= 1
-        if run.ticks_left:
-            return Outcome.NONE
-        clean = [0, 0]
-        for index, gas in enumerate(gases):
-            logs = [both[index] for both in run.seen]
-            clean[index] = sum(logs) // CALIBRATION_TICKS
-            # Noise is no unsteady air. The MQ-7 has too few readings to smooth.
-            smooth = logs if index else list(accumulate(logs, _smoothed))
-            if max(smooth) - min(smooth) > gas.curve.steady:
-                return Outcome.UNSTEADY
-            if not gas.curve.least_clean <= clean[index] <= gas.curve.most_clean:
-                return Outcome.IMPLAUSIBLE
-        self._adopt((clean[0], clean[1]))
-        return Outcome.OK
+@compilable
+def _keep_sensor(memory: Record, air: Record, hourly: bool) -> None:
+    """Clean air moves all the time, so it is kept only hourly, and only if it has moved enough."""
+    kept = memory.clean if memory.clean else memory.calibrated
+    if memory.calibrated != air.calibrated:
+        memory.calibrated, memory.clean = air.calibrated, 0
+    elif hourly and kept and abs(clean_air.level(air) - kept) > curves.KEEP_CHANGE:
+        memory.clean = clean_air.level(air)
 
-    def _adopt(self, clean: tuple[int, int]) -> None:
-        self.calibrated = bool(clean[0])
-        for gas, log_ohms in zip(self.gases, clean, strict=True):
-            gas.clean = log_ohms
-        if self._samples[1].value != MISSING:
-            self._samples[1] = self._samples[1]._replace(value=0)
-        self.detector.rebase()
+
+@compilable
+def _keep(device: Record) -> None:
+    gases = device["gases"]
+    device.keep_cycles += gases.phase == 0
+    hourly = device.keep_cycles == curves.KEEP_CYCLES
+    if hourly:
+        device.keep_cycles = 0
+    _keep_sensor(device["kept_mq2"], gases["mq2"]["mq"]["air"], hourly)
+    _keep_sensor(device["kept_mq7"], gases["mq7"]["mq"]["air"], hourly)
+
+
+def init(device: Record, setup: Record, boot: Boot) -> None:
+    """Start a record that is all zero. An alarm that stood in `boot.memory` sounds at once."""
+    gases, memory = device["gases"], boot.memory
+    device.temperature = device.humidity = device.smoke = device.co = MISSING
+    gases.smoke = gases.co = MISSING
+    device["weather"] = spec.USUAL_TEMPERATURE, spec.USUAL_HUMIDITY
+    device.tables_intact, device.dht_started = boot.tables_intact, boot.warm
+    gases.vrefint_cal = boot.vrefint_cal
+    if not boot.warm:
+        gases.warmup_left = spec.WARMUP_TICKS
+    gases.phase = spec.first_phase(boot.warm)
+    device["kept_mq2"] = memory.calibrated_mq2, memory.clean_mq2
+    device["kept_mq7"] = memory.calibrated_mq7, memory.clean_mq7
+    for sensor in ("mq2", "mq7"):
+        air, kept = gases[sensor]["mq"]["air"], device[f"kept_{sensor}"]
+        air.calibrated = kept.calibrated
+        clean_air.set_to(air, kept.clean or kept.calibrated)
+    gases["mq7"].measured_gain = memory.co_gain
+    co_stood = bool(memory.co and setup.has_co)
+    if co_stood:
+        # It may have been the timer that sounded, and that must not start again.
+        gases["mq7"].dose, gases["mq7"].unproven = curves.FULL_DOSE, True
+    detector.init(device["detector"], setup.ceiling)
+    detector.resume(device["detector"], {"room": memory.room, "fire": memory.fire, "co": co_stood})
+
+
+@compilable
+def step(device: Record, setup: Record, tables: Record, raw: Record) -> None:
+    """Run one cycle."""
+    gases, run = device["gases"], device["calibration"]
+    device.outcome = Outcome.NONE.value
+    device.test_left = max(device.test_left - 1, 0)
+    _obey(device, setup, raw)
+
+    device.faults = raw.board_faults | (0 if device.tables_intact else Fault.TABLES.value)
+    device.faults |= _read_weather(device, setup, raw)
+    device.faults |= gas_sensors.read(gases, setup, raw, device["weather"])
+    device.smoke, device.co = _smoke_of(device, raw.own_smoke), gases.co
+    flags = rules.FOLLOWED
+    flags |= rules.SMOKE_OFF if gases.warmup_left and device.smoke == MISSING else 0
+    flags |= 0 if gases.co_ready else rules.CO_OFF
+    flags |= rules.DEVICE_FAULT if device.faults else 0
+    detector.step(device["detector"], tables, device.temperature, device.smoke, device.co, flags)
+
+    if not _sounding(device):
+        gas_sensors.follow(gases, setup, detector.suspect(device["detector"]))
+    if run.left and not gases.warmup_left and device.outcome == Outcome.NONE.value:
+        device.outcome = _calibrate(device, setup)
+        if device.outcome != Outcome.NONE.value:
+            run.left = 0
+    _keep(device)
+
+
+@compilable
+def heater_high(device: Record) -> bool:
+    """Whether the MQ-7's heater is to have its full 5 V until the next cycle."""
+    return bool(device["gases"].phase < spec.HEATER_HIGH_TICKS)
+
+
+@compilable
+def state(device: Record) -> int:
+    if _sounding(device):
+        return State.HUSHED.value if detector.hushed(device["detector"]) else State.READY.value
+    if device.test_left:
+        return State.TEST.value
+    if device["gases"].warmup_left:
+        return State.WARMUP.value
+    return State.CALIBRATING.value if device["calibration"].left else State.READY.value
+
+
+@compilable
+def co_scale(device: Record, setup: Record) -> int:
+    return co_sensor.scale(device["gases"]["mq7"], setup)

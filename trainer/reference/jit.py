@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from firebayes.trainer.base.files import cache_dir
@@ -25,6 +27,22 @@ def _cache_folder() -> Path:
     return cache_dir() / "numba" / hashlib.sha256(sources).hexdigest()[:16]
 
 
+class _MendingCache(FunctionCache):  # type: ignore[misc]
+    """A cache that is damaged, or that cannot be written, only costs a compilation."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):  # saving reads the index too
+            super().save_overload(sig, data)
+
+
 def compilable(function: Function) -> Function:
     """Leave `function` as plain Python, and let compiled functions call it."""
     # Without reference counting, which nothing here needs, a step takes a fraction of the time.
@@ -36,6 +54,9 @@ def compiled(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(_cache_folder())
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))
+        dispatcher = numba.njit(nogil=True, _nrt=False)(function)
+        with suppress(RuntimeError):  # no folder can be written
+            dispatcher._cache = _MendingCache(function)
+        return cast(Function, dispatcher)
     finally:
         numba.config.CACHE_DIR = users_folder

@@ -12,6 +12,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from firebayes.trainer.logs.log import RawLog
+from firebayes.trainer.reference.circuit import log_weather
+from firebayes.trainer.simulation.air import without_gaps
 from firebayes.trainer.simulation.parts import (
     AGEING_DAYS,
     RATED_CO_PPM,
@@ -19,6 +22,7 @@ from firebayes.trainer.simulation.parts import (
     Part,
     Unit,
 )
+from firebayes.trainer.spec.device import RAW_CALIBRATION_S
 from firebayes.trainer.spec.mq import MQ2_WEATHER, MQ7_WEATHER, WeatherFactors
 
 Floats = NDArray[np.float64]
@@ -47,39 +51,46 @@ def resistances(unit: Unit, time_s: Floats, air: Floats) -> Floats:
     mq7 = _clean_ohms(unit.mq7, MQ7_WEATHER, time_s, temperature, humidity)
     return np.column_stack(
         [
-            mq2 / _ratio(unit.mq2, smoke / RATED_SMOKE_PCT_M),
-            mq7 / _ratio(unit.mq7, co / RATED_CO_PPM),
+            mq2 / ratio(unit.mq2, smoke / RATED_SMOKE_PCT_M),
+            mq7 / ratio(unit.mq7, co / RATED_CO_PPM),
             mq7 * HOT_SHARE,
         ]
     )
 
 
+def resistances_of(log: RawLog, unit: Unit, age_s: float, air: Floats) -> Floats:
+    """The same columns for a raw log, whose first rows stand for the unit's clean air."""
+    ohms = resistances(unit, np.full(len(air), age_s), air)
+    for column, logged in enumerate(map(without_gaps, (log.mq2_ohms, log.mq7_ohms))):
+        if logged is not None:
+            clean = np.median(logged[log.time_s <= log.time_s[0] + RAW_CALIBRATION_S])
+            ohms[:, column] = ohms[0, column] * logged.clip(1e-3) / max(clean, 1e-3)
+    return ohms
+
+
 def cold_conductance(powered_s: Floats) -> Floats:
     """How many times better a sensor conducts than when warm, as if in thick smoke."""
-    return 1 + COLD_EXCESS * np.exp(-powered_s / WARM_UP_S)
+    return np.asarray(1 + COLD_EXCESS * np.exp(-powered_s / WARM_UP_S))
 
 
 def mq7_ohms(low: Floats, hot: Floats, high: NDArray[np.bool_], phase_s: Floats) -> Floats:
     """The MQ-7's resistance `phase_s` into a heater phase, which is `high` or low."""
     fading = np.exp(-phase_s / np.where(high, SPIKE_S, SETTLE_S))
-    return 1 / np.where(high, (1 + SPIKE * fading) / hot, (1 - fading) / low + fading / hot)
+    siemens = np.where(high, (1 + SPIKE * fading) / hot, (1 - fading) / low + fading / hot)
+    return np.asarray(1 / siemens)
 
 
 def _clean_ohms(
     part: Part, weather: WeatherFactors, time_s: Floats, temperature: Floats, humidity: Floats
 ) -> Floats:
-    def log_factor(points: dict[int, float], at: Floats) -> Floats:
-        return np.interp(at, list(points), np.log(list(points.values())))
-
     days = time_s / DAY_S
-    by_weather = log_factor(weather.by_temperature, temperature)
-    by_weather += log_factor(weather.by_humidity, humidity)
+    by_weather = log_weather(weather, temperature, humidity)
     by_age = math.log(part.ageing) * days / AGEING_DAYS
     wander = part.wander * np.sin(math.tau * days / part.wander_days + part.wander_phase)
     return part.clean_ohms * np.exp(part.weather_effect * by_weather + by_age) * (1 + wander)
 
 
-def _ratio(part: Part, share_of_rated: Floats) -> Floats:
+def ratio(part: Part, share_of_rated: Floats) -> Floats:
     """Clean resistance over that in the gas."""
     power = 1 + np.maximum(share_of_rated, 0) * (part.sensitivity**part.exponent - 1)
     return np.asarray(power ** (1 / part.exponent))

@@ -1,7 +1,7 @@
-"""The integer tables and limits that turn an MQ's ADC counts into smoke or CO.
+"""The integer constants that turn an MQ's ADC counts into smoke or CO, and follow its clean air.
 
-All of it works on the logarithm of the sensor's resistance, in 1/OCTAVE of a doubling, so
-that compensation and calibration are sums.
+All of it works on the logarithm of the sensor's resistance, in 1/OCTAVE of a doubling, so that
+ratios are sums. docs/sensors.md gives the reason for each limit.
 """
 
 import math
@@ -10,21 +10,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from firebayes.trainer.spec.mq import Mq2, Mq7
-from firebayes.trainer.spec.units import CO, HUMIDITY, SMOKE, TEMPERATURE, Channel
+from firebayes.trainer.spec import mq, rules
+from firebayes.trainer.spec.mq import Circuit, Mq2, Mq7
+from firebayes.trainer.spec.units import CO, HEATER_CYCLE_S, HUMIDITY, SMOKE, TEMPERATURE, Channel
 
-OCTAVE = 1024
+OCTAVE_BITS = 10
+OCTAVE = 1 << OCTAVE_BITS
 OVERSAMPLING = 16
 """ADC levels are means in sixteenths of a count."""
 FULL_SCALE = 4095 * OVERSAMPLING
 CAL_MILLIVOLTS = 3000
 """The supply at which ST measured VREFINT_CAL; levels are scaled to it."""
 
-MANTISSA_BITS = 10
-MANTISSA_STEP = 64
-RAIL_SHARE = 0.93
+CLIPPED_LEVEL = FULL_SCALE - 8 * OVERSAMPLING
+OPEN_LEVEL = OVERSAMPLING // 2
+LEAST_VREF_LEVEL, MOST_VREF_LEVEL = 1300 * OVERSAMPLING, 2100 * OVERSAMPLING
+"""VREFINT as read with any supply from 2.4 to 3.8 V. Outside that, the ADC is not working."""
+LEAST_VREFINT_CAL, NOMINAL_VREFINT_CAL, MOST_VREFINT_CAL = 1600, 1671, 1750
+
+GAIN_BITS = 4
+"""Gas is computed in sixteenths of a reading's last digit."""
+CLEAN_BITS = 8
+"""Clean air is followed with this many fraction bits."""
+
+_RAIL_SHARE = 0.93
 """An output this near the sensor's supply, which may be 5 % low, is saturated or shorted."""
-CLEAN_OHMS = (4e3, 2e6)
+_CLEAN_OHMS = (1e3, 2e6)
 
 
 class Grid(NamedTuple):
@@ -38,17 +49,54 @@ class Grid(NamedTuple):
         return range(self.first, self.first + self.step * self.knots, self.step)
 
 
-GAS_GRID = Grid(-2 * OCTAVE, OCTAVE // 8, 81)
 TEMPERATURE_GRID = Grid(-100, 150, 5)
 HUMIDITY_GRID = Grid(300, 50, 12)
-MANTISSA_GRID = Grid(1 << MANTISSA_BITS, MANTISSA_STEP, (1 << MANTISSA_BITS) // MANTISSA_STEP + 1)
+FRACTION_GRID = Grid(0, OCTAVE // 16, 17)
 
 
 def log_of(value: float) -> int:
     return round(OCTAVE * math.log2(value))
 
 
-LOG_MANTISSA = tuple(log_of(point / MANTISSA_GRID.first) for point in MANTISSA_GRID.points())
+MOST_LOG_OHMS = 25 * OCTAVE
+LOG_OF_FRACTION = tuple(log_of(1 + point / OCTAVE) for point in FRACTION_GRID.points())
+POWER_OF_FRACTION = tuple(round(OCTAVE * 2 ** (p / OCTAVE)) for p in FRACTION_GRID.points())
+
+
+def _per_cycle(ratio_per_day: float) -> int:
+    """A daily change, as a step per heater cycle with CLEAN_BITS."""
+    return round((log_of(ratio_per_day) << CLEAN_BITS) * HEATER_CYCLE_S / 86400)
+
+
+# Following clean air.
+MOST_FALL_STEP = _per_cycle(1 / 0.85)
+MOST_AGEING_STEP = _per_cycle(1.05)
+FALL_SHIFT = 7
+MOST_FALL = log_of(3)
+KEEP_CHANGE = log_of(1.02)
+KEEP_CYCLES = 3600 // HEATER_CYCLE_S
+
+# An MQ-2 far above its clean air needs too much smoke.
+DEAF_RISE = log_of(1.5)
+DEAF_HOLD_TICKS = 3600
+
+MOST_RISE = log_of(1.12)
+"""A reading falls no further below zero than this rise gives."""
+
+# The timer for an MQ-7 of unknown sensitivity: the weakest part's ratio in 400, 150 and 70 ppm,
+# less a margin, and what a reading there adds. It runs out after 3, 16 or 80 readings.
+CO_400_FALL, CO_400_DOSE = log_of(7), 27
+CO_150_FALL, CO_150_DOSE = log_of(4.4), 5
+CO_70_FALL, CO_70_DOSE = log_of(3), 1
+CO_30_FALL, CO_RECOVERY = log_of(2.5), 8
+FULL_DOSE = 80
+PER_PPM = CO.scale
+TIMED_CO = rules.CO_ALARM + PER_PPM
+
+# The check of the MQ-7's heater.
+HEATER_SPAN_TICKS = 10
+HEATER_LEAST_EFFECT = log_of(1.12)
+HEATER_CHECK_CYCLES = 2
 
 
 class Curve(NamedTuple):
@@ -57,27 +105,51 @@ class Curve(NamedTuple):
     supply_level: int
     rail_level: int
     log_load: int
+    exponent: int
+    log_gain: int
+    most_gas: int
+    least_calibrated: int
+    most_calibrated: int
     least_clean: int
-    most_clean: int
-    risen: int
+    most_growth: int
+    open_rise: int
     dirty: int
     steady: int
-    settle: int
+    frozen_fall: int
+    most_lead: int
+    rise_shift: int
     by_temperature: tuple[int, ...]
     by_humidity: tuple[int, ...]
-    gas: tuple[int, ...]
 
 
-class _Judgement(NamedTuple):
-    risen: float  # gas above which the top rail is saturation, not a short
-    dirty: float  # gas above which a calibration is refused
-    steady: float  # the largest ratio of resistances within a calibration
-    settle: float  # the ratio by which a provisional baseline may move per reading
-    headroom: float  # the least clean resistance over the load, so that a fire fits below the rail
+class _Limits(NamedTuple):
+    """All but the last are ratios of resistances."""
+
+    most_growth: float  # of clean air since the calibration
+    open_rise: float  # over clean air, at which the sensor counts as open
+    dirty: float  # the fall at which a calibration is refused
+    steady: float  # within a calibration
+    frozen_fall: float  # the fall that is evidence of gas
+    most_lead: float  # of clean air over what ageing explains
+    rise_shift: int  # clean air rises with a time constant of 2**rise_shift heater cycles
 
 
-_SMOKE = _Judgement(risen=1.0, dirty=0.5, steady=1.15, settle=1.01, headroom=0.5)
-_CO = _Judgement(risen=15, dirty=5, steady=1.4, settle=1.4, headroom=4)
+_SMOKE_LIMITS = _Limits(5, 4, 1.15, 1.15, 1.25, 1.15, rise_shift=6)
+# A trace of CO at the calibration lowers a sensitive MQ-7 up to 4.5 times, so it must rise freely.
+_CO_LIMITS = _Limits(24, 8, 4.2, 1.4, 1.6, 24, rise_shift=3)
+
+
+def _log_gain(rated: float, sensitivity: float, exponent: float, channel: Channel) -> int:
+    """Of g in `gas = g * (ratio**exponent - 1)`, for a ratio of `sensitivity` in `rated` gas."""
+    return log_of((rated * channel.scale * (1 << GAIN_BITS)) / (sensitivity**exponent - 1))
+
+
+def co_gain(sensitivity: float, ppm: float = mq.MQ7_RATED_PPM) -> int:
+    """How the device keeps an MQ-7's sensitivity, its clean resistance over that in `ppm`."""
+    return _log_gain(ppm, sensitivity, mq.MQ7_EXPONENT, CO)
+
+
+MOST_CO_GAIN, LEAST_CO_GAIN = map(co_gain, mq.MQ7_SENSITIVITIES)
 
 
 def _factors(known: dict[int, float], points: Iterable[int], channel: Channel) -> tuple[int, ...]:
@@ -86,25 +158,37 @@ def _factors(known: dict[int, float], points: Iterable[int], channel: Channel) -
     return tuple(round(float(np.interp(point, knots, logs))) for point in points)
 
 
+def supply_level(circuit: Circuit) -> float:
+    """The level that a shorted sensor would give."""
+    return circuit.supply_volts * circuit.divider * 1000 / CAL_MILLIVOLTS * FULL_SCALE
+
+
 def make_curve(sensor: Mq2 | Mq7) -> Curve:
-    """The tables for `sensor` in its circuit."""
-    channel, judgement = (SMOKE, _SMOKE) if isinstance(sensor, Mq2) else (CO, _CO)
-    response = sensor.response
-    supply_level = sensor.supply_volts * sensor.divider * 1000 / CAL_MILLIVOLTS * FULL_SCALE
-    gas = (
-        response.gain * (2 ** (response.exponent * fall / OCTAVE) - 1) for fall in GAS_GRID.points()
-    )
+    """The constants for `sensor` in its circuit."""
+    if isinstance(sensor, Mq2):
+        channel, limits, weather, exponent = SMOKE, _SMOKE_LIMITS, mq.MQ2_WEATHER, mq.MQ2_EXPONENT
+        log_gain = _log_gain(sensor.smoke_at_half_resistance, 2, exponent, SMOKE)
+    else:
+        channel, limits, weather, exponent = CO, _CO_LIMITS, mq.MQ7_WEATHER, mq.MQ7_EXPONENT
+        log_gain = co_gain(sensor.sensitivity or mq.MQ7_NOMINAL_SENSITIVITY)
+    rail_ohms = sensor.effective_load_ohms * (1 / _RAIL_SHARE - 1)
     return Curve(
-        supply_level=round(supply_level),
-        rail_level=round(RAIL_SHARE * supply_level),
+        supply_level=round(supply_level(sensor)),
+        rail_level=round(_RAIL_SHARE * supply_level(sensor)),
         log_load=log_of(sensor.effective_load_ohms),
-        least_clean=log_of(max(CLEAN_OHMS[0], judgement.headroom * sensor.effective_load_ohms)),
-        most_clean=log_of(CLEAN_OHMS[1]),
-        risen=round(judgement.risen * channel.scale),
-        dirty=round(judgement.dirty * channel.scale),
-        steady=log_of(judgement.steady),
-        settle=log_of(judgement.settle),
-        by_temperature=_factors(response.by_temperature, TEMPERATURE_GRID.points(), TEMPERATURE),
-        by_humidity=_factors(response.by_humidity, HUMIDITY_GRID.points(), HUMIDITY),
-        gas=tuple(min(round(value * channel.scale), channel.high) for value in gas),
+        exponent=round(exponent * OCTAVE),
+        log_gain=log_gain,
+        most_gas=channel.high,
+        least_calibrated=log_of(max(_CLEAN_OHMS[0], 4 * rail_ohms)),
+        most_calibrated=log_of(_CLEAN_OHMS[1]),
+        least_clean=log_of(2 * rail_ohms),
+        most_growth=log_of(limits.most_growth),
+        open_rise=log_of(limits.open_rise),
+        dirty=log_of(limits.dirty),
+        steady=log_of(limits.steady),
+        frozen_fall=log_of(limits.frozen_fall),
+        most_lead=log_of(limits.most_lead),
+        rise_shift=limits.rise_shift,
+        by_temperature=_factors(weather.by_temperature, TEMPERATURE_GRID.points(), TEMPERATURE),
+        by_humidity=_factors(weather.by_humidity, HUMIDITY_GRID.points(), HUMIDITY),
     )

@@ -1,7 +1,8 @@
 """What the whole device takes in, keeps and reports, and its clock. docs/sensors.md explains it."""
 
+import struct
 from enum import IntEnum, IntFlag
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from firebayes.trainer.spec.units import HEATER_CYCLE_S, HEATER_HIGH_S, MISSING, TICK_S
 
@@ -10,12 +11,25 @@ HEATER_CYCLE_TICKS = HEATER_CYCLE_S // TICK_S
 WARMUP_TICKS = 178 // TICK_S
 CALIBRATION_TICKS = HEATER_CYCLE_TICKS + 1
 """Long enough for two MQ-7 readings, wherever in its cycle it starts."""
-STEADY_SHIFT = 2
+SMOOTH_SHIFT = 2
 FAULT_TICKS = 3
 TEST_TICKS = 3
+FROZEN_TICKS = 2 * 86400 // TICK_S
 
-CO_METER_PPM = (20, 1000)
+USUAL_TEMPERATURE, USUAL_HUMIDITY = 200, 600
+"""What the gas sensors are compensated for until the thermometer has answered."""
+
+RAW_CALIBRATION_S = 20
+"""The rows of a raw log up to this time are its clean air."""
+
+CO_METER_READINGS = 2
+LEAST_CO_METER, MOST_CO_METER = CO_METER_PPM = (20, 1000)
 """What a CO meter may show for `calibrate --co`: the MQ-7's range starts at 20 ppm."""
+
+
+def first_phase(warm: bool) -> int:
+    """Where the heater cycle starts. From cold, the first CO reading ends the warm-up."""
+    return 0 if warm else HEATER_CYCLE_TICKS - WARMUP_TICKS
 
 
 class Fault(IntFlag):
@@ -52,6 +66,14 @@ class Line(IntEnum):
     FRAME = 0
     SILENT = 1
     STUCK_LOW = 2
+
+
+class Wiring(IntEnum):
+    """The state of an MQ's output. Times MQ2_OPEN or MQ7_OPEN, it is that sensor's fault."""
+
+    SOUND = 0
+    OPEN = 1
+    AT_RAIL = 2
 
 
 class Event(IntFlag):
@@ -106,3 +128,36 @@ class Raw(NamedTuple):
     co_meter: int = 0
     own_smoke: int = MISSING
     board_faults: Fault = Fault(0)
+
+
+class Memory(NamedTuple):
+    """What outlives a power cut, as fb_memory. The defaults are a new board's."""
+
+    calibrated_mq2: int = 0
+    calibrated_mq7: int = 0
+    clean_mq2: int = 0
+    clean_mq7: int = 0
+    co_gain: int = 0
+    spare: int = 0
+    room: int = 0
+    fire: int = 0
+    co: int = 0
+
+    def to_bytes(self) -> bytes:
+        return _MEMORY.pack(*self)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return cls(*_MEMORY.unpack(content))
+
+
+_MEMORY = struct.Struct("<5hHh2B")
+
+
+class Boot(NamedTuple):
+    """What the board knows at reset. It is `warm` if the gas sensors have kept their power."""
+
+    vrefint_cal: int
+    memory: Memory = Memory()
+    warm: bool = False
+    tables_intact: bool = True

@@ -27,8 +27,6 @@ DHT_PARTS = {
     "dht22": DhtPart(Encoding.WORDS, coldest=-400, driest=20),
 }
 
-DHT_BYTES = 5
-HOT_AIR = (400, 1250)
+DHT11_BYTES = 5
+HOT_AIR_FROM, HOT_AIR_TO = 400, 1250
 """The temperatures at which air that is drier than `driest` is believed."""
-DYING = 10
-"""A dying part sends sound frames of 1 C and 1 %RH."""

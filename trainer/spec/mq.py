@@ -19,21 +19,13 @@ MQ2_WEATHER = WeatherFactors(
 )
 MQ7_WEATHER = WeatherFactors({-10: 1.44, 5: 1.12, 20: 1.0, 50: 0.87}, {33: 1.0, 85: 0.86})
 
+# gas = gain * ((Rs in clean air / Rs) ** exponent - 1)
+MQ2_EXPONENT = 2.273
+MQ7_EXPONENT = 1.518
+MQ7_RATED_PPM = 100
+MQ7_NOMINAL_SENSITIVITY = 27.5
 MQ7_SENSITIVITIES = (3, 45)
 """What a measurement may find: the datasheet's 5 to 27.5, and the error of one exponent for all."""
-
-
-class Response(NamedTuple):
-    """How a sensor's resistance Rs follows its gas and the weather.
-
-    gas = gain * ((Rs in clean air / Rs) ** exponent - 1), and Rs is multiplied by one factor
-    for temperature (C) and one for humidity (%RH), each interpolated in its logarithm.
-    """
-
-    gain: float
-    exponent: float
-    by_temperature: dict[int, float]
-    by_humidity: dict[int, float]
 
 
 class Circuit(BaseModel):
@@ -62,15 +54,6 @@ class Mq2(Circuit):
 
     smoke_at_half_resistance: Annotated[float, Field(ge=1, le=25)] = 5.1
 
-    @property
-    def response(self) -> Response:
-        exponent = 2.273
-        return Response(
-            gain=self.smoke_at_half_resistance / (2**exponent - 1),
-            exponent=exponent,
-            **MQ2_WEATHER._asdict(),
-        )
-
 
 class Mq7(Circuit):
     """The CO sensor. It gives a valid reading only if its heater can be cycled."""
@@ -82,12 +65,3 @@ class Mq7(Circuit):
         Annotated[float, Field(ge=MQ7_SENSITIVITIES[0], le=MQ7_SENSITIVITIES[1])] | None
     ) = None
     """This part's clean resistance over that in 100 ppm, if it is known."""
-
-    @property
-    def response(self) -> Response:
-        exponent, clean_air_ratio = 1.518, 27.5
-        return Response(
-            gain=99.042 * clean_air_ratio**-exponent,
-            exponent=exponent,
-            **MQ7_WEATHER._asdict(),
-        )

@@ -1,0 +1,104 @@
+"""What every unit must do: calibrated once, left alone for a month, and then put in smoke or CO."""
+
+import copy
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.reference.detector import CO_ALARM, FIRE, NONE
+from firebayes.trainer.simulation.air import clean_air_before
+from firebayes.trainer.simulation.board import SimulatedBoard
+from firebayes.trainer.simulation.parts import AGEING_DAYS, Unit, find_unit
+from firebayes.trainer.simulation.physics import DAY_S
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.device import Event, Fault, Outcome
+from firebayes.trainer.spec.model import Model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+from firebayes.trainer.spec.units import ALARMS, TICK_S
+
+SMOLDER_PCT_M_PER_S = 0.3 / 60
+SMOLDER_LIMIT_PCT_M = 7.5
+CO_DEADLINES_MIN = {70: 240, 150: 50, 400: 15}
+"""UL 2034's, by ppm."""
+
+_COMMISSIONING_S = 360
+_ROOM_STEP_S = 60
+
+
+class Trial(NamedTuple):
+    """`problems` is empty if the unit did all of it. What never sounded has infinity."""
+
+    problems: list[str]
+    smoke_pct_m: float = math.inf
+    co_minutes: dict[int, float] = {}  # noqa: RUF012
+
+
+def room(seed: int, days: float, with_co: bool = True) -> Log:
+    """A simulated home: daily swings, a slow one of humidity, and at first a trace of CO."""
+    rng = np.random.default_rng([3, seed])
+    time_s = np.arange(0, days * DAY_S + _COMMISSIONING_S, _ROOM_STEP_S, dtype=np.float64)
+
+    def swing(most: float, period_days: float) -> np.ndarray:
+        angle = math.tau * time_s / (period_days * DAY_S) + rng.uniform(0, math.tau)
+        return np.asarray(rng.uniform(0, most) * np.sin(angle))
+
+    temperature = rng.uniform(18, 26) + swing(4, 1)
+    humidity = rng.uniform(35, 60) + swing(10, 1) + swing(15, rng.uniform(14, 40))
+    co = rng.uniform(0, 2) * np.exp(-time_s / (rng.uniform(0.3, 1.5) * DAY_S)) * with_co
+    return Log("room", time_s, temperature, np.zeros_like(co), co, humidity_pct=humidity)
+
+
+def trial(
+    model: Model, settings: SensorSettings, unit: Unit | str | int, days: float = AGEING_DAYS
+) -> Trial:
+    """If the settings give a sensitivity, the unit's MQ-7 has it, and is calibrated without CO."""
+    unit = find_unit(unit)
+    if sensitivity := settings.mq7.sensitivity:
+        clean_ohms = unit.mq7.clean_ohms / unit.mq7.sensitivity * sensitivity
+        unit = unit._replace(mq7=unit.mq7._replace(clean_ohms=clean_ohms, sensitivity=sensitivity))
+    home = room(unit.seed, days, with_co=not sensitivity)
+    board = SimulatedBoard(model, settings, unit, new=True, air=clean_air_before(home))
+    board.sensors.play(home)
+    board.request(Event.CALIBRATE)
+    if (outcome := Outcome(board.wait(_COMMISSIONING_S)["outcome"].max())) != Outcome.OK:
+        return Trial([f"its calibration ended as `{wire.name_of(outcome)}`"])
+    problems = _disturbance(board, days)
+    smoke = _smolder(copy.deepcopy(board))
+    if smoke > SMOLDER_LIMIT_PCT_M:
+        problems.append(f"a smolder did not sound by {SMOLDER_LIMIT_PCT_M} %/m")
+    deadlines = CO_DEADLINES_MIN if settings.has_co else {}
+    minutes = {ppm: _in_co(copy.deepcopy(board), ppm) for ppm in deadlines}
+    problems += [
+        f"{ppm} ppm did not sound within {deadline} min"
+        for ppm, deadline in deadlines.items()
+        if minutes[ppm] > deadline
+    ]
+    return Trial(problems, smoke, minutes)
+
+
+def _disturbance(board: SimulatedBoard, days: float) -> list[str]:
+    for cycles in board.run(days * DAY_S):
+        for cycle in cycles[cycles["alarm"] != NONE][:1]:
+            names = [wire.name_of(fault) for fault in Fault(int(cycle["faults"]))]
+            what = ", ".join(names) or ALARMS[cycle["alarm"]]
+            return [f"room air gave `{what}` on day {math.ceil(board.sensors.seconds / DAY_S)}"]
+    return []
+
+
+def _seconds_until(alarms: np.ndarray, wanted: list[int]) -> float:
+    sounding = np.flatnonzero(np.isin(alarms, wanted))
+    return float(sounding[0] + 1) * TICK_S if len(sounding) else math.inf
+
+
+def _smolder(board: SimulatedBoard) -> float:
+    time_s = np.arange(0, 2 * SMOLDER_LIMIT_PCT_M / SMOLDER_PCT_M_PER_S, TICK_S, dtype=np.float64)
+    ramp = Log("smolder", time_s, np.zeros_like(time_s), SMOLDER_PCT_M_PER_S * time_s)
+    return SMOLDER_PCT_M_PER_S * _seconds_until(board.play(ramp)["alarm"], [FIRE])
+
+
+def _in_co(board: SimulatedBoard, ppm: int) -> float:
+    board.sensors.set_air(co_ppm=ppm)
+    alarms = board.wait(2 * 60 * CO_DEADLINES_MIN[ppm])["alarm"]
+    return _seconds_until(alarms, [FIRE, CO_ALARM]) / 60
