@@ -1,139 +1,216 @@
 """The board in Renode, with a hand on its air, its wiring, its button and its power."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from firebayes.codegen.project.chips import pin_index
+from firebayes.codegen.project.chips import ADC_CHANNELS, pin_index
 from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import OUTPUTS
 from firebayes.codegen.toolchain.build import build
 from firebayes.hil.board import Board
+from firebayes.hil.eeprom_file import read_eeprom
+from firebayes.hil.emulated_faults import Fault, find_fault
 from firebayes.hil.emulator import Execute, machine, renode
 from firebayes.hil.link import REPLY_TIMEOUT_S
 from firebayes.hil.lockstep import compare_with_reference
-from firebayes.hil.replay import Air, air_rows, find_log
+from firebayes.hil.replay import Air
+from firebayes.hil.sensor_feed import SensorFeed
 from firebayes.hil.target import Target
 from firebayes.trainer.base.errors import CheckFailed, InputError
-from firebayes.trainer.logs.log import Log
+from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.datasets.sources import Source, find_log
+from firebayes.trainer.simulation.parts import Unit, find_unit
+from firebayes.trainer.spec.units import HEATER_CYCLE_S, TICK_S
 
 LEDS = ("green", "yellow", "red")
-FAULTS = {
-    f"{sensor}-{fault}": f'{sensor} Fault "{fault.capitalize()}"'
-    for sensor, faults in {
-        "dht11": ("absent", "stuck", "zeros", "checksum"),
-        "mq2": ("open", "short"),
-        "mq7": ("open", "short"),
-    }.items()
-    for fault in faults
-} | {"adc": "adc Stalled true"}
-"""The monitor command for each fault, under the name that the board reports it by."""
 
-_AIR_PROPERTIES = ("Temperature", "Humidity", "Smoke", "Co")
 _LONGEST_PATTERN_S = 6
+_WARM_MARK = 0x5741524D
+_BOOT_S = 0.2
+_LOW_SECONDS_IN_EACH = {"none": 0, "co": 0.3, "fire": 1}
+"""How another board pulls the interconnect."""
+
+_calibrations: dict[object, bytes] = {}
+"""The EEPROM of each kind of board that this process has commissioned."""
 
 
 class Pulse(NamedTuple):
-    """A span in which an LED or the buzzer was on. `end` is None while it still is."""
+    """A span in which an output was on. `end` is None while it still is."""
 
     start: float
     end: float | None
 
 
-def fault_command(fault: str) -> str:
-    if fault not in FAULTS:
-        raise InputError(f"{fault!r} is no fault; there are {', '.join(FAULTS)}")
-    return FAULTS[fault]
-
-
 class EmulatedBoard(Board):
-    """Virtual time passes only in its methods."""
+    """Virtual time passes only in its methods. `unit` is its set of simulated sensors."""
 
-    def __init__(self, project: Project, execute: Execute, folder: Path) -> None:
+    def __init__(self, project: Project, execute: Execute, folder: Path, unit: Unit) -> None:
         super().__init__(project, str(folder / "serial"))
+        self.unit = unit
         self._execute = execute
         self._folder = folder
-        self._pulses: dict[str, list[Pulse]] = {output: [] for output in (*LEDS, "buzzer")}
+        self._feed = SensorFeed(execute, folder, unit)
+        self._pulses: dict[str, list[Pulse]] = {output: [] for output in OUTPUTS}
+        self._faults: dict[str, Fault] = {}
+        self._is_untouched = not any(self.eeprom)
+        self._first_checked = 0
 
     def renode(self, command: str) -> str:
         """Run a command of Renode's monitor, which reaches every model."""
+        self._is_untouched = False
         return self._execute(command)
 
     @property
     def now(self) -> float:
         """Virtual seconds since the emulation began."""
-        return self._number("supply Seconds")
+        return float(self._execute("supply Seconds").replace(",", "."))
+
+    def wait(self, seconds: float) -> None:
+        if not 0 <= seconds < math.inf:
+            raise InputError(f"cannot wait for {seconds} s")
+        with self._draining():
+            self.renode(f'emulation RunFor "{seconds:.6f}"')
+
+    def commission(self, air: Air | None = None, co_known: bool = True) -> None:
+        """Leave the board warm and calibrated in clean air, with a reading from every sensor.
+
+        With `co_known` it also knows its MQ-7's sensitivity, as after `calibrate --co`.
+        """
+        self.start_calibrated(air, co_known)
+        self.wait(HEATER_CYCLE_S)
+
+    def start_calibrated(self, air: Air | None = None, co_known: bool = True) -> None:
+        """As `commission`, but only up to its first cycle: there is no CO reading yet."""
+        air = air or Air()
+        self.set_air(**air._asdict())
+        kind = self._image, self.project.settings.model_dump_json(), self.unit, air
+        is_untouched = self._is_untouched
+        if not (eeprom := _calibrations.get(kind) if is_untouched else None):
+            self.start_warm()
+            self.calibrate()
+            eeprom = self.eeprom
+            if is_untouched:
+                _calibrations[kind] = eeprom
+        self._set_eeprom(eeprom)
+        self.start_warm()
+
+    def start_warm(self) -> None:
+        """Boot with warm sensors, up to the first cycle. What the board did before is forgotten."""
+        self.renode(f"supply StartWarm {_WARM_MARK}")
+        self.renode("panel TakeChanges")
+        self.messages.clear()
+        self._first_checked = 0
+        self._pulses = {output: [] for output in OUTPUTS}
+        self.wait(TICK_S + _BOOT_S)
 
     @property
     def air(self) -> Air:
         """What the sensors are in just now."""
-        return Air(*(self._number(f"air {name}") for name in _AIR_PROPERTIES))
-
-    def wait(self, seconds: float) -> None:
-        with self._draining():
-            self.renode(f'emulation RunFor "{seconds:.6f}"')
-
-    def commission(self, air: Air | None = None) -> None:
-        """What a new board needs: power in clean air, the warm-up, and a calibration."""
-        self.set_air(**(air or Air())._asdict())
-        self.wait(0.1)
-        self.calibrate()
+        return self._feed.air_at(self.now)
 
     def set_air(self, **values: float) -> None:
         """Hold temperature_c, humidity_pct, smoke_pct_m or co_ppm. This ends a `play`."""
-        properties = dict(zip(Air._fields, _AIR_PROPERTIES, strict=True))
-        for name, value in values.items():
-            if name not in properties:
-                raise InputError(f"the air has no {name}; it has {', '.join(properties)}")
-            self.renode(f"air {properties[name]} {float(value):f}")
+        now = self.now
+        self._feed.hold(now, self._feed.air_at(now).changed(**values))
 
-    def play(self, source: Log | Path | str) -> float:
+    def play(self, source: Source) -> float:
         """Put a log or a scenario on the sensors from now on, and return its length in seconds.
 
-        Its temperature and humidity are shifted to start where the air is now.
+        It is shifted to start in the present weather, and a raw log also at the unit's resistances.
         """
-        log = find_log(source)
-        rows, seconds = air_rows(log), log.time_s - log.time_s[0]
-        rows[:, :2] += self.air[:2] - rows[0, :2]
-        rows[:, 1] = rows[:, 1].clip(0, 100)
-        script = self._folder / "air.csv"
-        np.savetxt(script, np.column_stack([seconds, rows]), fmt="%.3f", delimiter=",")
-        self.renode(f'air Play "{script}"')
-        return float(seconds[-1])
+        log = find_log(source, settings=self.project.settings)
+        self._is_untouched = False
+        self._feed.play(self.now, log)
+        return float(log.time_s[-1] - log.time_s[0])
 
-    def set_pin_volts(self, pin: str, volts: float) -> None:
-        """Hold an ADC pin, such as a material channel's, at a voltage."""
-        self.renode(f"adc SetVolts {pin_index(pin.upper())} {volts:f}")
+    def set_pin_volts(self, pin: str, volts: float | None) -> None:
+        """Hold an ADC pin at a voltage, also an MQ's. None lets go of it."""
+        if pin.upper() not in ADC_CHANNELS:
+            raise InputError(f"{pin} is no ADC pin; there are {', '.join(ADC_CHANNELS)}")
+        if volts is not None and not math.isfinite(volts):
+            raise InputError(f"cannot hold {pin} at {volts} V")
+        index = pin_index(pin.upper())
+        self.renode(f"adc Release {index}" if volts is None else f"adc SetVolts {index} {volts:f}")
 
     def inject_fault(self, fault: str) -> None:
-        """Break a sensor. The names are those that the board reports, such as "mq2-open"."""
-        self.renode(fault_command(fault))
+        """Break a part or a wire, as in "mq2-open"."""
+        if fault not in self._faults:
+            self._faults[fault] = find_fault(fault, self.project.settings)
+            self.renode(self._faults[fault].breaks)
 
     def clear_faults(self) -> None:
-        for sensor in ("dht11", "mq2", "mq7"):
-            self.renode(f'{sensor} Fault "None"')
-        self.renode("adc Stalled false")
+        while self._faults:
+            self.renode(self._faults.popitem()[1].mends)
 
     def press_button(self, seconds: float = 0.3) -> None:
+        with self.button_held():
+            self.wait(seconds)
+
+    @contextmanager
+    def button_held(self) -> Iterator[None]:
+        """The button is down in this block, as through a `power_cycle`."""
+        self._require_pin("button")
         self.renode("panel Pressed true")
-        self.wait(seconds)
-        self.renode("panel Pressed false")
+        try:
+            yield
+        finally:
+            self.renode("panel Pressed false")
+
+    def sound_interconnect(self, alarm: str) -> None:
+        """Be another board on the interconnect, whose alarm is "fire", "co" or "none"."""
+        self._require_pin("interconnect")
+        if alarm not in _LOW_SECONDS_IN_EACH:
+            raise InputError(
+                f"the interconnect carries {', '.join(_LOW_SECONDS_IN_EACH)}, not {alarm!r}"
+            )
+        self.renode(f"neighbour LowSeconds {_LOW_SECONDS_IN_EACH[alarm]}")
 
     def reset(self) -> None:
         """Press the reset button; the sensors keep their power."""
         self.renode("supply PressReset")
-        self.wait(0.2)
+        self.wait(_BOOT_S)
 
-    def power_cycle(self) -> None:
+    def power_cycle(self, off_s: float = 0) -> None:
         """RAM is lost and the sensors go cold; the EEPROM stays."""
+        if off_s:
+            self.renode("machine Reset")
+            self.renode("cpu IsHalted true")
+            self.wait(off_s)
+            self.renode("cpu IsHalted false")
         self.renode("supply CutPower")
-        self.wait(0.2)
+        self.wait(_BOOT_S)
+
+    def reflash(self, project: Project) -> None:
+        """Load the image of a project with the same wiring, and reset. The EEPROM stays."""
+        ours, theirs = self.project.settings, project.settings
+        if (ours.board, ours.wiring, ours.outputs) != (theirs.board, theirs.wiring, theirs.outputs):
+            raise InputError("the new image is for another board, or for other pins")
+        image = build(project).bin.read_bytes()
+        if image != self._image:
+            self._first_checked = len(self.messages)
+        write_whole(self._folder / "firmware.bin", image)
+        self.renode(f'sysbus LoadBinary "{self._folder / "firmware.bin"}" 0x08000000')
+        self.project = project
+        self.reset()
+
+    @property
+    def eeprom(self) -> bytes:
+        """All that the EEPROM holds."""
+        return (self._folder / "eeprom.bin").read_bytes()
+
+    def load_eeprom(self, path: str | PathLike[str]) -> None:
+        """Fill the EEPROM from a dump. The firmware reads it at its next start."""
+        self._set_eeprom(read_eeprom(Path(path), self.project.settings.chip.eeprom_bytes))
 
     def pulses(self, output: str, since: float = 0) -> list[Pulse]:
-        """When the pin of "green", "yellow", "red" or "buzzer" was high, from `since` on."""
+        """When an LED, the buzzer, a relay, "healthy" or "interconnect" was on, from `since` on."""
+        if output not in OUTPUTS:
+            raise InputError(f"{output!r} is no output; there are {', '.join(OUTPUTS)}")
         for change in self.renode("panel TakeChanges").split():
             name, seconds, level = change.split(":")
             pulses = self._pulses[name]
@@ -143,20 +220,34 @@ class EmulatedBoard(Board):
                 pulses[-1] = pulses[-1]._replace(end=float(seconds))
         return [pulse for pulse in self._pulses[output] if pulse.end is None or pulse.end > since]
 
+    def is_on(self, output: str) -> bool:
+        """Whether an output is on at this instant, whichever level that takes at its pin."""
+        is_on = bool(self.pulses(output, math.inf))
+        self._require_pin(output)
+        return is_on
+
     def leds(self) -> set[str]:
-        """The LEDs whose pins go high in the next few seconds, which this lets pass."""
+        """The LEDs that light in the next few seconds, which this lets pass."""
         since = self._watch()
         return {led for led in LEDS if self.pulses(led, since)}
 
     def is_sounding(self) -> bool:
-        """Whether the buzzer's pin pulses more than a chirp in the next few seconds."""
+        """Whether the buzzer gives more than a chirp in the next few seconds."""
         return len(self.pulses("buzzer", self._watch())) > 1
 
     def check(self) -> int:
         """Hold the whole run against the reference and the models' rules; returns its cycles."""
         if complaints := self.renode("rcc Complaints").strip():
             raise CheckFailed(f"silicon would not put up with this: {complaints}")
-        return compare_with_reference(self.project, self.messages)
+        return compare_with_reference(self.project, self.messages[self._first_checked :])
+
+    def serve_gdb(self, port: int = 0) -> int:
+        """Let GDB attach at 127.0.0.1, and return the port. 0 is any free one."""
+        try:
+            return int(self.renode(f"machine ServeGdb {port}"), 0)
+        except CheckFailed as error:
+            cause = str(error).splitlines()[-1]
+            raise InputError(f"cannot listen for GDB on port {port}: {cause}") from error
 
     @contextmanager
     def target(self) -> Iterator[Target]:
@@ -167,8 +258,19 @@ class EmulatedBoard(Board):
             with self._draining():
                 self.renode("pause")
 
-    def _number(self, command: str) -> float:
-        return float(self.renode(command).replace(",", "."))
+    @property
+    def _image(self) -> bytes:
+        return (self._folder / "firmware.bin").read_bytes()
+
+    def _set_eeprom(self, content: bytes) -> None:
+        file = self._folder / "eeprom.bin"
+        with file.open("r+b") as kept:
+            kept.write(content)
+        self.renode(f'eeprom KeepIn "{file}"')
+
+    def _require_pin(self, job: str) -> None:
+        if job not in self.project.settings.wiring:
+            raise InputError(f"this board has no pins.{job}")
 
     def _type(self, content: bytes) -> None:
         # Virtual time would outrun bytes on their way through the pty.
@@ -204,14 +306,22 @@ class EmulatedBoard(Board):
 
 @contextmanager
 def emulated_board(
-    project: Project, execute: Execute | None = None, image: Path | None = None
+    project: Project,
+    execute: Execute | None = None,
+    image: Path | None = None,
+    unit: Unit | str | int = "nominal",
+    eeprom: Path | None = None,
 ) -> Iterator[EmulatedBoard]:
-    """A new board, not yet powered, in the Renode behind `execute` or in one of its own."""
+    """A board, not yet powered, in the Renode behind `execute` or in one of its own.
+
+    It is new, unless the file `eeprom`, which gets all its writes, holds an earlier run's.
+    """
+    sensors = find_unit(unit)
     with ExitStack() as stack:
         shared = execute is not None
         execute = execute or stack.enter_context(renode())
         image = image or build(project).bin
-        folder = stack.enter_context(machine(execute, project.settings, image))
+        folder = stack.enter_context(machine(execute, project.settings, image, sensors, eeprom))
         if shared:
             stack.callback(execute, "Clear")
-        yield stack.enter_context(closing(EmulatedBoard(project, execute, folder)))
+        yield stack.enter_context(closing(EmulatedBoard(project, execute, folder, sensors)))

@@ -1,25 +1,32 @@
 """The board in Renode: its start-up script, and the process, which never outlives this one."""
 
+import io
 import os
 import queue
 import re
-import shutil
 import signal
 import subprocess
-import tempfile
 import threading
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from firebayes.codegen.emit.renode_platform import renode_platform
 from firebayes.codegen.project.settings import Settings
-from firebayes.hil.renode_tool import find_renode
-from firebayes.trainer.base.errors import CheckFailed
+from firebayes.hil.eeprom_file import kept_in
+from firebayes.hil.renode_tool import Renode, find_renode
+from firebayes.hil.replay import Air
+from firebayes.hil.sensor_feed import SensorFeed
+from firebayes.trainer.base.errors import CheckFailed, InputError
+from firebayes.trainer.base.files import cache_dir, scratch_dir, write_files, write_whole
+from firebayes.trainer.simulation.parts import NOMINAL, Unit
 
 RENODE_FILES = Path(__file__).resolve().parent.parent / "renode"
 TETHER = ("sh", "-c", '{ cat; kill -9 0; } | { "$@"; kill -9 0; }', "sh")
 """Put before a command in a new session, this ends it with its input, even if we are killed."""
+HEADLESS = ("--disable-gui", "--console", "--plain", "--hide-log")
 _COMMAND_TIMEOUT_S = 600
 _DONE = "# done"
 """Renode echoes this comment only when the command before it has finished."""
@@ -35,6 +42,7 @@ class _Monitor:
 
     def __init__(self, process: "subprocess.Popen[str]") -> None:
         self._process = process
+        self._last_words = ""
         self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -43,10 +51,15 @@ class _Monitor:
         with suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._reader.join()
+        assert self._process.stdin is not None
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
 
     def __call__(self, command: str) -> str:
         """Run one command and return what it printed."""
         assert self._process.stdin is not None
+        if self._last_words:
+            raise CheckFailed(self._last_words)
         printed: list[str] = []
         try:
             self._process.stdin.write(f"{command}\n{_DONE}\n")
@@ -57,7 +70,8 @@ class _Monitor:
                 if line and line != command:
                     printed.append(line)
         except (BrokenPipeError, queue.Empty) as error:
-            raise CheckFailed(f"Renode stopped at `{command}`: {' '.join(printed[-5:])}") from error
+            self._last_words = f"Renode stopped at `{command}`: {' '.join(printed[:5])}"
+            raise CheckFailed(self._last_words) from error
         text = "\n".join(printed)
         if failure := _FAILED.search(text):
             raise CheckFailed(f"Renode refused `{command}`: {failure[0]}")
@@ -70,16 +84,57 @@ class _Monitor:
 
 
 @contextmanager
+def renode_home(tool: Renode) -> Iterator[tuple[Path, dict[str, str]]]:
+    """A folder for one Renode, and an environment that keeps its files out of the user's.
+
+    Compiling the models takes longer than all else in a start, so the result is kept.
+    """
+    program = Path(tool.command[0]).resolve()
+    key = zlib.crc32(models_source() + f"{program} {program.stat().st_mtime}".encode())
+    kept = cache_dir() / "renode-models" / f"{key:08x}.zip"
+    with scratch_dir() as folder:
+        compiled = folder / "renode" / "compiler-cache"
+        write_whole(folder / "renode" / "config", "[general]\ncompiler-cache-enabled = True\n")
+        try:
+            with zipfile.ZipFile(kept) as archive:
+                write_files(compiled, {name: archive.read(name) for name in archive.namelist()})
+        except (OSError, zipfile.BadZipFile):
+            with suppress(OSError):
+                kept.unlink()
+        try:
+            yield folder, tool.env | {"XDG_CONFIG_HOME": str(folder), "TMPDIR": str(folder)}
+        finally:
+            if not kept.exists():
+                _keep(compiled, kept)
+
+
+def _keep(compiled: Path, kept: Path) -> None:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for file in compiled.glob("[!.]*"):
+            archive.write(file, file.name)
+        if not archive.namelist():
+            return
+    with suppress(InputError):  # Without the cache, the next start is only slower.
+        write_whole(kept, packed.getvalue())
+
+
+def models_source() -> bytes:
+    """All of renode/models as one file, so that Renode compiles once."""
+    models = sorted((RENODE_FILES / "models").glob("*.cs"))
+    return b"".join(map(Path.read_bytes, sorted(models, key=lambda path: path.stem != "Usings")))
+
+
+@contextmanager
 def renode() -> Iterator[Execute]:
     """A Renode process of our own."""
     tool = find_renode()
     with (
-        tempfile.TemporaryDirectory(prefix="firebayes-") as folder,
+        renode_home(tool) as (folder, environment),
         subprocess.Popen(
-            [*TETHER, *tool.command, "--disable-gui", "--console", "--plain", "--hide-log"],
+            [*TETHER, *tool.command, *HEADLESS],
             cwd=folder,
-            # Renode's settings, history and scratch files stay out of the user's.
-            env=tool.env | {"XDG_CONFIG_HOME": folder, "TMPDIR": folder},
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -96,16 +151,29 @@ def renode() -> Iterator[Execute]:
 
 
 @contextmanager
-def machine(execute: Execute, settings: Settings, image: Path) -> Iterator[Path]:
-    """Fill Renode's empty emulation with a paused board that has `image` in its flash.
+def machine(
+    execute: Execute,
+    settings: Settings,
+    image: Path,
+    unit: Unit = NOMINAL,
+    eeprom: Path | None = None,
+) -> Iterator[Path]:
+    """Fill Renode's empty emulation with a paused board in clean air, with `image` in its flash.
 
-    Yields a scratch folder, in which `serial` is the board's pty.
+    Yields a scratch folder, in which `serial` is the board's pty. Renode's monitor is told only
+    of files in that folder, since it takes few characters in a path.
     """
-    with tempfile.TemporaryDirectory(prefix="firebayes-") as name:
-        folder = Path(name)
-        models = sorted((RENODE_FILES / "models").glob("*.cs"), key=lambda at: at.stem != "Usings")
-        (folder / "models.cs").write_bytes(b"".join(path.read_bytes() for path in models))
-        (folder / "board.repl").write_text(renode_platform(settings), "utf-8")
-        shutil.copyfile(image, folder / "firmware.bin")
-        execute(f'include "{shutil.copy(RENODE_FILES / "board.resc", folder)}"')
+    with ExitStack() as stack:
+        folder = stack.enter_context(scratch_dir())
+        files = {
+            "models.cs": models_source(),
+            "board.repl": renode_platform(settings, unit).encode(),
+            "board.resc": (RENODE_FILES / "board.resc").read_bytes(),
+            "firmware.bin": image.read_bytes(),
+        }
+        write_files(folder, files)
+        size = settings.chip.eeprom_bytes
+        stack.enter_context(kept_in(eeprom or folder / "own.bin", folder / "eeprom.bin", size))
+        execute(f'include "{folder / "board.resc"}"')
+        SensorFeed(execute, folder, unit).hold(0, Air())
         yield folder

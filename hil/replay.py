@@ -1,62 +1,66 @@
-"""Logs as the air around the emulated sensors."""
+"""Logs as the air around simulated sensors."""
 
-import re
-from collections.abc import Mapping
-from pathlib import Path
-from typing import NamedTuple
+import math
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.datasets import scenarios
-from firebayes.trainer.logs.log import Log
+from firebayes.trainer.datasets.sources import find_log as find_log
+from firebayes.trainer.logs.log import AnyLog
 from firebayes.trainer.spec.units import CO, HUMIDITY, SMOKE, TEMPERATURE
+
+Floats = NDArray[np.float64]
 
 
 class Air(NamedTuple):
-    """In the order of the columns that renode/models/Air.cs plays."""
+    """In the order of the columns that the simulation takes."""
 
     temperature_c: float = 22.0
     humidity_pct: float = 45.0
     smoke_pct_m: float = 0.0
     co_ppm: float = 0.0
 
-
-def find_log(source: Log | Path | str, columns: Mapping[str, str] | None = None) -> Log:
-    """A log file, a simulated scenario such as "flaming", or a NIST log such as "SDC41_B"."""
-    if isinstance(source, Log):
-        return source
-    name = str(source)
-    if not Path(source).exists():
-        if name in scenarios.SCENARIOS:
-            return scenarios.simulate(name, seed=scenarios.EVALUATION_SEED)
-        if re.fullmatch(r"SDC\d\d_[A-E]", name):
-            from firebayes.trainer.datasets import nist
-
-            return nist.recording(name).log
-        if re.fullmatch(r"[\w-]+", name):
-            known = ", ".join(scenarios.SCENARIOS)
-            raise InputError(f"{name} is neither a file nor one of the scenarios {known}")
-    from firebayes.trainer.logs.logfile import read_log
-
-    return read_log(Path(source), columns)
+    def changed(self, **values: float) -> Self:
+        """As `_replace`, with errors for a user."""
+        for name, value in values.items():
+            if name not in self._fields:
+                raise InputError(f"the air has no {name}; it has {', '.join(self._fields)}")
+            if not math.isfinite(value):
+                raise InputError(f"the air cannot have {name}={value}")
+        return self._replace(**values)
 
 
-def air_rows(log: Log) -> NDArray[np.float64]:
-    """A row of Air per row of the log. Gaps hold the last value; impossible values are clamped."""
+def without_gaps(values: Floats | None) -> Floats | None:
+    """A gap holds the value before it, or else the first one. None if there is no value at all."""
+    if values is None or not len(known := np.flatnonzero(~np.isnan(values))):
+        return None
+    return values[known][np.searchsorted(known, np.arange(len(values)), side="right").clip(1) - 1]
+
+
+def air_rows(log: AnyLog) -> Floats:
+    """A row of Air per row of the log, with impossible values clamped. A raw log has no gases."""
     rows = np.tile(Air(), (len(log), 1))
+    columns = log.columns()
     for index, channel in enumerate((TEMPERATURE, HUMIDITY, SMOKE, CO)):
-        values = getattr(log, channel.column)
-        known = np.flatnonzero(~np.isnan(values if values is not None else np.nan))
-        if len(known):
-            latest = np.searchsorted(known, np.arange(len(log)), side="right").clip(1) - 1
+        if (values := without_gaps(columns.get(channel.column))) is not None:
             low = channel.low if channel is TEMPERATURE else 0
-            limits = low / channel.scale, channel.high / channel.scale
-            rows[:, index] = values[known][latest].clip(*limits)
+            rows[:, index] = values.clip(low / channel.scale, channel.high / channel.scale)
     return rows
 
 
-def clean_air_before(log: Log) -> Air:
+def air_from(present: Air, log: AnyLog) -> tuple[Floats, Floats]:
+    """The log's seconds from 0, and its rows of Air with the weather shifted to start at `present`.
+
+    Without the shift, the step to the log's first temperature could pass for a fire.
+    """
+    rows = air_rows(log)
+    rows[:, :2] += present[:2] - rows[0, :2]
+    rows[:, 1] = rows[:, 1].clip(0, 100)
+    return log.time_s - log.time_s[0], rows
+
+
+def clean_air_before(log: AnyLog) -> Air:
     """No smoke or CO, in the weather that the log starts with."""
-    return Air(*air_rows(log)[0, :2])
+    return Air(*air_rows(log)[0, :2].tolist())

@@ -23,9 +23,10 @@ def demo(
     from firebayes.hil import parity
     from firebayes.hil.demo import from_second, show_fire
     from firebayes.hil.emulated_board import emulated_board
-    from firebayes.hil.replay import clean_air_before, find_log
+    from firebayes.hil.replay import clean_air_before
     from firebayes.trainer.base.errors import ToolMissing
     from firebayes.trainer.datasets import nist
+    from firebayes.trainer.datasets.sources import find_readings
     from firebayes.trainer.spec.model import load_model
 
     results = Console(highlight=False, markup=False, soft_wrap=True)
@@ -35,7 +36,7 @@ def demo(
         recordings = nist.recordings()
     except ToolMissing:
         step("1/5 No NIST data at hand: using the shipped model and a simulated fire.")
-        model, log = load_model(None), find_log(_SIMULATED)
+        model, log = load_model(None), find_readings(_SIMULATED)
         title = "a simulated fire"
     else:
         from firebayes.trainer.learning.training import train

@@ -2,12 +2,21 @@
 
 import math
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from firebayes.commands.options import ColumnOption, ModelOption, SecondsOption, column_map
+from firebayes.commands.options import (
+    ColumnOption,
+    ModelOption,
+    RawOption,
+    SecondsOption,
+    column_map,
+)
 from firebayes.trainer.base.errors import InputError
+
+_GDB_PORT = 3333
 
 
 def emulate(
@@ -21,53 +30,89 @@ def emulate(
     ] = None,
     model: ModelOption = None,
     column: ColumnOption = None,
+    raw: RawOption = False,
     speed: Annotated[
         float, typer.Option(min=0, metavar="N", help="Times real time; 0 is as fast as it goes.")
     ] = 1,
     seconds: SecondsOption = None,
     new: Annotated[
-        bool, typer.Option("--new", help="Start as a new board does: cold and uncalibrated.")
+        bool, typer.Option("--new", help="Start as from power-on: cold, and not commissioned.")
     ] = False,
+    unit: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The simulated sensors: nominal, weakest, strongest, or a seed that draws them. "
+            "Default: nominal, or a raw log's own.",
+        ),
+    ] = None,
     fault: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Break a sensor, as in mq2-open. Can be repeated."),
+        typer.Option(
+            metavar="NAME", help="Break a part or a wire, as in mq2-open. Can be repeated."
+        ),
+    ] = None,
+    eeprom: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Keep the EEPROM here, so that the next run is the same board after a power cut.",
+        ),
+    ] = None,
+    gdb: Annotated[
+        bool, typer.Option("--gdb", help=f"Let GDB attach at 127.0.0.1:{_GDB_PORT}.")
+    ] = False,
+    gdb_port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65535, metavar="N", help="As --gdb, on this port; 0 is any free one."
+        ),
     ] = None,
 ) -> None:
     """Run the board in Renode with a log on its sensors, and print its serial port."""
     from firebayes.codegen.project.project import Project
-    from firebayes.hil.emulated_board import emulated_board, fault_command
-    from firebayes.hil.ports import announced
-    from firebayes.hil.relay import public_port
-    from firebayes.hil.replay import Air, clean_air_before, find_log
-    from firebayes.trainer.spec.units import TICK_S
+    from firebayes.codegen.toolchain.build import build
+    from firebayes.hil.emulated_board import emulated_board
+    from firebayes.hil.emulated_faults import find_fault
+    from firebayes.hil.relay import run_on_public_port
+    from firebayes.hil.replay import Air, clean_air_before
+    from firebayes.hil.sensor_feed import unit_of
+    from firebayes.trainer.datasets.sources import find_log
+    from firebayes.trainer.logs.log import RawLog
+    from firebayes.trainer.simulation.parts import find_unit
 
     if not (speed == 0 or 0.01 <= speed < math.inf):
         raise InputError(f"--speed {speed}: give 0, or a number from 0.01 up")
     project = Project.find(model=model)
-    recording = find_log(log, column_map(column)) if log else None
-    breakages = [fault_command(name) for name in fault or []]
+    recording = find_log(log, column_map(column), project.settings, raw) if log else None
+    for name in fault or []:
+        find_fault(name, project.settings)
+    sensors = find_unit("nominal" if unit is None else unit)
+    if isinstance(recording, RawLog) and unit is None:
+        sensors = unit_of(recording)
     air = clean_air_before(recording) if recording else Air()
-    print("Starting the board in Renode.", file=sys.stderr)
-    with emulated_board(project) as board:
-        if new:
-            board.set_air(**air._asdict())
-        else:
-            board.commission(air)
-        for command in breakages:
-            board.renode(command)
+    image = build(project)
+    _note("Starting the board in Renode.")
+    with emulated_board(project, image=image.bin, unit=sensors, eeprom=eeprom) as board:
+        board.set_air(**air._asdict())
+        if not new and any(board.eeprom):
+            board.start_warm()
+        elif not new:
+            board.commission(air, co_known=not isinstance(recording, RawLog))
+        for name in fault or []:
+            board.inject_fault(name)
         if recording:
-            length_s = board.play(recording)
-            print(
-                f"Playing {recording.name}, {length_s:.0f} s; its last row stays.", file=sys.stderr
-            )
-        board.close()
-        with public_port(board.link.port) as (port, pump), announced(port):
-            board.renode(f"supply Speed {speed:f}")
-            board.renode("start")
-            print(port, flush=True)
-            print("Try `firebayes monitor` in another terminal. Ctrl-C ends this.", file=sys.stderr)
-            kind, tail, cycles = b" live ", b"", 0
-            while seconds is None or cycles * TICK_S < seconds:
-                sent = tail + pump()
-                cycles += sent.count(kind)
-                tail = sent[1 - len(kind) :]
+            _note(f"Playing {recording.name}, {board.play(recording):.0f} s; its last row stays.")
+        if gdb or gdb_port is not None:
+            port = board.serve_gdb(_GDB_PORT if gdb_port is None else gdb_port)
+            _note(f"For GDB: target remote 127.0.0.1:{port}, with the symbols of {image.elf}")
+        run_on_public_port(board, speed, seconds, _announce)
+
+
+def _announce(port: str) -> None:
+    print(port, flush=True)
+    _note("Try `firebayes monitor` in another terminal. Ctrl-C ends this.")
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)

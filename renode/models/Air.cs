@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
-    // The air around the sensors: set by hand, or played from a file in virtual time.
+    // What the sensors are in, played from a file in virtual time. The rig works out the resistances.
     public sealed class Air : IPeripheral
     {
         public Air(IMachine machine) => this.machine = machine;
@@ -9,42 +9,40 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
         }
 
-        // Each line is seconds from now, C, %RH, %/m and ppm, and holds until the next.
+        // Rows of doubles: virtual seconds, then the properties below. Each holds until the next.
         public void Play(string path)
         {
-            var now = Countdown.Now(machine);
-            var rows = File.ReadLines(path).Select(line => line.Split(',').Select(Number).ToArray());
-            script = new Queue<double[]>(rows.Select(row => row.Skip(1).Prepend(row[0] + now).ToArray()));
-        }
-
-        public static double Number(string text) => double.Parse(text, CultureInfo.InvariantCulture);
-
-        public double Temperature { get => Current[1]; set => Hold(1, value); }
-        public double Humidity { get => Current[2]; set => Hold(2, value); }
-        public double Smoke { get => Current[3]; set => Hold(3, value); }
-        public double Co { get => Current[4]; set => Hold(4, value); }
-
-        private void Hold(int column, double value)
-        {
-            Current[column] = value;
-            script.Clear();
-        }
-
-        private double[] Current
-        {
-            get
+            var bytes = File.ReadAllBytes(path);
+            var values = new double[bytes.Length / sizeof(double)];
+            Buffer.BlockCopy(bytes, 0, values, 0, bytes.Length);
+            lock(this)
             {
-                var now = Countdown.Now(machine);
-                while(script.Count > 0 && script.Peek()[0] <= now)
-                {
-                    current = script.Dequeue();
-                }
-                return current;
+                (script, row) = (values, 0);
             }
         }
 
-        private double[] current = { 0, 22, 45, 0, 0 };
-        private Queue<double[]> script = new Queue<double[]>();
+        public double Temperature => Current(1);
+        public double Humidity => Current(2);
+        public double Mq2Ohms => Current(3);
+        public double Mq7LowOhms => Current(4);
+        public double Mq7HotOhms => Current(5);
+
+        private double Current(int column)
+        {
+            var now = Countdown.Now(machine);
+            lock(this)
+            {
+                while(row + Columns < script.Length && script[row + Columns] <= now)
+                {
+                    row += Columns;
+                }
+                return script[row + column];
+            }
+        }
+
+        private double[] script;
+        private int row;
         private readonly IMachine machine;
+        private const int Columns = 6;
     }
 }

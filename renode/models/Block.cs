@@ -1,6 +1,7 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
     // A block of 32-bit registers that, as on silicon, does nothing until RCC gives it a clock.
+    [AllowedTranslations(AllowedTranslation.ByteToDoubleWord | AllowedTranslation.WordToDoubleWord)]
     public abstract class Block : IDoubleWordPeripheral, IKnownSize
     {
         protected Block(IMachine machine, Rcc rcc, int enableRegister, int enableBit)
@@ -9,6 +10,13 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             this.rcc = rcc;
             this.enableRegister = enableRegister;
             this.enableBit = enableBit;
+            rcc.BlocksReset += (register, bits) =>
+            {
+                if(register == enableRegister && (bits >> enableBit & 1) != 0)
+                {
+                    Reset();
+                }
+            };
         }
 
         public uint ReadDoubleWord(long offset) => Clocked() ? Read(offset) : 0;
@@ -44,6 +52,8 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         protected bool Bit(long offset, int position) => Field(offset, position, 1) != 0;
 
         protected void Complain(string what) => rcc.Complain(this, what);
+
+        protected double BusHz => rcc.BusHz(enableRegister);
 
         protected double Now => Countdown.Now(machine);
 

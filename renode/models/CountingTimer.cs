@@ -22,7 +22,8 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             var index = channel - 1;
             var pwm = Field(CCMR1 + index / 2 * 4, index % 2 * 8 + 4, 3) == 6;
-            return Running && pwm && Bit(CCER, 4 * index) ? Math.Min(1, this[CCR1 + 4 * index] / (this[ARR] + 1.0)) : 0;
+            var active = Running && pwm ? Math.Min(1, this[CCR1 + 4 * index] / (this[ARR] + 1.0)) : 0;
+            return !Bit(CCER, 4 * index) ? 0 : Bit(CCER, 4 * index + 1) ? 1 - active : active;
         }
 
         // Seconds between triggers, or 0 if it gives none.
@@ -32,8 +33,16 @@ namespace Antmicro.Renode.Peripherals.Firebayes
 
         public event Action Changed;
 
-        protected override uint Read(long offset) =>
-            offset == CNT && Running ? (uint)((Now - started) / Step % (this[ARR] + 1.0)) : this[offset];
+        protected override uint Read(long offset)
+        {
+            if(offset == SR && Running && !update.Running && Now - started >= Period)
+            {
+                // Without its interrupt, an overflow is worked out only when somebody looks.
+                started += Math.Floor((Now - started) / Period) * Period;
+                this[SR] |= 1;
+            }
+            return offset == CNT && Running ? (uint)((Now - started) / Step % (this[ARR] + 1.0)) : this[offset];
+        }
 
         protected override void Written(long offset, uint before)
         {
@@ -50,6 +59,10 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             if(offset == CR1 && Running != ((before & 1) != 0))
             {
                 Restart();
+            }
+            if(offset == DIER && Running && Bit(DIER, 0) && !update.Running)
+            {
+                update.Start(Period - (Now - started) % Period);
             }
             IRQ.Set(Bit(SR, 0) && Bit(DIER, 0));
             Changed?.Invoke();
@@ -78,7 +91,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         }
 
         private bool Running => Bit(CR1, 0);
-        private double Step => (prescaler + 1) / rcc.Hz;
+        private double Step => (prescaler + 1) / rcc.TimerHz;
         private double Period => (this[ARR] + 1) * Step;
 
         // PSC takes effect only at an update.

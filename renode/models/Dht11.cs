@@ -1,6 +1,6 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
-    // A DHT11 and its pull-up, answering with the real waveform.
+    // A DHT11 or a DHT22 and its pull-up, answering with the real waveform.
     public sealed class Dht11 : IPeripheral
     {
         public Dht11(IMachine machine, Rcc rcc, Pins pins, Air air, Supply supply, int pin)
@@ -16,7 +16,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             Release();
         }
 
-        public enum Faults { None, Absent, Stuck, Zeros, Checksum }
+        public enum Faults { None, Absent, Stuck, Zeros, Checksum, Dying, Frozen, OtherPart }
 
         // What a real part does above its range is not known.
         public enum Overheated { Clamps, Counts, Dies }
@@ -38,7 +38,8 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         public Overheated AboveRange { get; set; }
         // The next frames, this many, have a wrong checksum.
         public int BadFrames { get; set; }
-        // The newer part reads tenths, and from -20 to 60 C.
+        public bool Dht22 { get; set; }
+        // The newer DHT11 reads tenths, and from -20 to 60 C.
         public bool Tenths { get; set; }
         // Stretches the whole waveform, as the part's own oscillator does.
         public double Stretch { get; set; } = 1;
@@ -70,8 +71,15 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         private void Answer(double now)
         {
             // A read returns the measurement of the read before.
-            var frame = measuredAt < supply.OnSince || fault == Faults.Zeros ? new byte[5] : Frame();
-            var share = measuredAt < supply.OnSince ? 1 : 1 - Math.Exp((measuredAt - now) / LagSeconds);
+            var fresh = measuredAt <= supply.OnSince;
+            if(fresh)
+            {
+                (temperature, humidity) = (air.Temperature, air.Humidity);
+            }
+            var justPowered = fresh && !double.IsInfinity(supply.OnSince);
+            last = fault == Faults.Frozen && last != null ? last : Frame();
+            var frame = justPowered || fault == Faults.Zeros ? new byte[5] : last.ToArray();
+            var share = 1 - Math.Exp((measuredAt - now) / LagSeconds);
             var dead = AboveRange == Overheated.Dies && temperature > Ceiling;
             temperature += (air.Temperature - temperature) * share;
             humidity += (air.Humidity - humidity) * share;
@@ -92,10 +100,15 @@ namespace Antmicro.Renode.Peripherals.Firebayes
 
         private byte[] Frame()
         {
-            var celsius = Math.Max(Tenths ? -20 : 0, Math.Min(AboveRange == Overheated.Counts ? 255 : Ceiling, temperature));
-            var size = (int)(Tenths ? Math.Round(Math.Abs(celsius) * 10) : Math.Round(celsius) * 10);
-            var frame = new[] { (byte)Math.Round(humidity), (byte)0, (byte)(size / 10), (byte)(size % 10 | (celsius < 0 ? 0x80 : 0)) };
-            return frame.Append((byte)frame.Sum(part => part)).ToArray();
+            var inRange = Math.Max(Floor, Math.Min(AboveRange == Overheated.Counts ? 255 : Ceiling, temperature));
+            var (celsius, percent) = fault == Faults.Dying ? (1, 1) : (inRange, humidity);
+            var size = (int)(Tenths || InWords ? Math.Round(Math.Abs(celsius) * 10) : Math.Round(celsius) * 10);
+            var sign = celsius < 0 ? 0x80 : 0;
+            var perMille = (int)Math.Round(percent * 10);
+            var parts = InWords
+                ? new[] { perMille >> 8, perMille, size >> 8 | sign, size }
+                : new[] { (int)Math.Round(percent), 0, size / 10, size % 10 | sign };
+            return parts.Append(parts.Sum()).Select(part => (byte)part).ToArray();
         }
 
         private void Toggle()
@@ -114,11 +127,14 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             pins.SetOutside(pin, fault != Faults.Stuck);
         }
 
-        private double Ceiling => Tenths ? 60 : 50;
+        private bool InWords => Dht22 != (fault == Faults.OtherPart);
+        private double Floor => InWords ? -40 : Tenths ? -20 : 0;
+        private double Ceiling => InWords ? 80 : Tenths ? 60 : 50;
 
         private Faults fault;
         private bool hostLow;
-        private double lowSince, temperature, humidity, measuredAt = -1;
+        private double lowSince, temperature, humidity, measuredAt = double.NegativeInfinity;
+        private byte[] last;
         private Queue<int> microseconds;
         private readonly Countdown nextEdge;
         private readonly IMachine machine;

@@ -48,49 +48,101 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         private const int ACR = 0x00, PECR = 0x04, PEKEYR = 0x0C, SR = 0x18;
     }
 
-    // The data EEPROM. It keeps its words through every reset, and can lose power during a write.
-    public sealed class Eeprom : IDoubleWordPeripheral, IKnownSize
+    // The data EEPROM. It keeps its bytes through every reset, and can lose power during a write.
+    public sealed class Eeprom : IDoubleWordPeripheral, IWordPeripheral, IBytePeripheral, IKnownSize, IDisposable
     {
-        public Eeprom(FlashInterface controller, Rcc rcc, Supply supply, int size)
+        public Eeprom(IMachine machine, FlashInterface controller, Rcc rcc, Supply supply, int size)
         {
+            this.machine = machine;
             this.controller = controller;
             this.rcc = rcc;
             this.supply = supply;
-            words = new uint[size / 4];
+            bytes = new byte[size];
         }
 
-        public uint ReadDoubleWord(long offset) => words[offset / 4];
+        public uint ReadDoubleWord(long offset) => BitConverter.ToUInt32(bytes, (int)offset);
 
-        public void WriteDoubleWord(long offset, uint value)
+        public ushort ReadWord(long offset) => BitConverter.ToUInt16(bytes, (int)offset);
+
+        public byte ReadByte(long offset) => bytes[offset];
+
+        public void WriteDoubleWord(long offset, uint value) => Write(offset, BitConverter.GetBytes(value));
+
+        public void WriteWord(long offset, ushort value) => Write(offset, BitConverter.GetBytes(value));
+
+        public void WriteByte(long offset, byte value) => Write(offset, new[] { value });
+
+        public void Reset() => powerless = false;
+
+        public void Dispose() => file?.Dispose();
+
+        // Takes the content from a file of the same size, and puts every later write there at once.
+        // To kill the emulation is therefore a power cut.
+        public void KeepIn(string path)
+        {
+            file?.Dispose();
+            file = new FileStream(path, FileMode.Open, FileAccess.ReadWrite, FileShare.ReadWrite, bufferSize: 1);
+            file.Read(bytes, 0, bytes.Length);
+        }
+
+        // The write, counted from 1, that the power fails in. Only some of its bits arrive.
+        public int CutPowerAtWrite { get; set; }
+        // A worn part takes its time, and keeps nothing.
+        public bool Worn { get; set; }
+        public long Writes { get; private set; }
+        public long Size => bytes.Length;
+
+        private void Write(long offset, byte[] content)
         {
             if(!controller.Unlocked)
             {
                 rcc.Complain(this, "written while locked");
+                return;
             }
-            else if(CutPowerAtWrite > 0 && --CutPowerAtWrite == 0)
+            if(powerless)
             {
-                words[offset / 4] = value & 0x55555555;
+                return;
+            }
+            Writes++;
+            if(CutPowerAtWrite > 0 && --CutPowerAtWrite == 0)
+            {
+                Store(offset, content.Select(part => (byte)(part & 0x55)).ToArray());
                 powerless = true;
                 supply.CutPower();
+                return;
             }
-            else if(!powerless)
+            Stall(ReadDoubleWord(offset & ~3) == 0 ? StepMicroseconds : 2 * StepMicroseconds);
+            Store(offset, content);
+        }
+
+        private void Store(long offset, byte[] content)
+        {
+            if(!Worn)
             {
-                words[offset / 4] = value;
+                content.CopyTo(bytes, offset);
+                file?.Seek(offset, SeekOrigin.Begin);
+                file?.Write(content, 0, content.Length);
             }
         }
 
-        public void Reset() => powerless = false;
-
-        public void Erase() => Array.Clear(words, 0, words.Length);
-
-        // The write, counted from 1, that the power fails in. Only some of its bits arrive.
-        public int CutPowerAtWrite { get; set; }
-        public long Size => words.Length * 4;
+        // The flash cannot be read meanwhile, so no instruction runs, not even an interrupt's.
+        private void Stall(ulong microseconds)
+        {
+            if(machine.SystemBus.TryGetCurrentCPU(out var cpu))
+            {
+                ((CPU.BaseCPU)cpu).SkipTime(TimeInterval.FromMicroseconds(microseconds));
+                ((CPU.IControllableCPU)cpu).RequestReturn();
+            }
+        }
 
         private bool powerless;
-        private readonly uint[] words;
+        private FileStream file;
+        private readonly byte[] bytes;
+        private readonly IMachine machine;
         private readonly FlashInterface controller;
         private readonly Rcc rcc;
         private readonly Supply supply;
+        // The longest that programming takes. A word that is not zero is first erased, in as long again.
+        private const ulong StepMicroseconds = 3940;
     }
 }

@@ -11,14 +11,14 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         public override void Reset()
         {
             base.Reset();
-            Written(MODER, 0);
+            Update();
         }
 
         // What the chip puts on a pin, or null if it leaves the pin alone.
         public bool? Drive(int pin)
         {
             var high = Bit(ODR, pin);
-            return Mode(pin) != Output || (high && Bit(OTYPER, pin)) ? (bool?)null : high;
+            return Mode(pin) != Output || (high && Bit(OTYPER, pin)) ? (bool?)null : Shorted[pin] ?? high;
         }
 
         // What the outside puts on a pin: a pull-up counts as high, and null is nothing.
@@ -35,7 +35,19 @@ namespace Antmicro.Renode.Peripherals.Firebayes
 
         public IReadOnlyDictionary<int, IGPIO> Connections { get; }
 
+        // The rail that a pin is shorted to, if any.
+        public bool?[] Shorted { get; } = new bool?[Pins];
+
         public event Action Changed;
+
+        public void Update()
+        {
+            for(var pin = 0; pin < Pins; pin++)
+            {
+                Connections[pin].Set(Level(pin));
+            }
+            Changed?.Invoke();
+        }
 
         protected override uint Read(long offset)
         {
@@ -58,15 +70,11 @@ namespace Antmicro.Renode.Peripherals.Firebayes
                 this[ODR] = (this[ODR] & ~(this[BSRR] >> 16)) | (this[BSRR] & 0xFFFF);
                 this[BSRR] = 0;
             }
-            for(var pin = 0; pin < Pins; pin++)
-            {
-                Connections[pin].Set(Level(pin));
-            }
-            Changed?.Invoke();
+            Update();
         }
 
         private bool Level(int pin) =>
-            !IsAnalog(pin) && (Drive(pin) ?? outside[pin] ?? Field(PUPDR, 2 * pin, 2) == 1);
+            !IsAnalog(pin) && (Shorted[pin] ?? Drive(pin) ?? outside[pin] ?? Field(PUPDR, 2 * pin, 2) == 1);
 
         private uint Mode(int pin) => Field(MODER, 2 * pin, 2);
 
@@ -96,11 +104,21 @@ namespace Antmicro.Renode.Peripherals.Firebayes
 
         public void SetOutside(int pin, bool? level) => ports[pin / 16].SetOutside(pin % 16, level);
 
+        public void Short(int pin, bool high) => SetShort(pin, high);
+
+        public void Unshort(int pin) => SetShort(pin, null);
+
         public bool IsAnalog(int pin) => ports[pin / 16].IsAnalog(pin % 16);
 
         public bool HasFunction(int pin, int function) => ports[pin / 16].HasFunction(pin % 16, function);
 
         public event Action Changed;
+
+        private void SetShort(int pin, bool? rail)
+        {
+            ports[pin / 16].Shorted[pin % 16] = rail;
+            ports[pin / 16].Update();
+        }
 
         private readonly GpioPort[] ports;
     }

@@ -1,16 +1,23 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
-    // The three LEDs, the buzzer and the button. It records every change with its virtual time.
+    // What hangs on the board's outputs, and its button. It records every change with its virtual time.
     public sealed class Panel : IPeripheral
     {
-        public Panel(IMachine machine, Pins pins, int green, int yellow, int red, int buzzer, int button)
+        // `outputs` is "name:pin:active level" with spaces between. A board without a button has pin -1.
+        public Panel(IMachine machine, Pins pins, Supply supply, string outputs, int button = -1)
         {
             this.machine = machine;
             this.pins = pins;
+            this.supply = supply;
             this.button = button;
-            outputs = new Dictionary<string, int> { ["green"] = green, ["yellow"] = yellow, ["red"] = red, ["buzzer"] = buzzer };
+            this.outputs = outputs.Split(new[] { ' ' }, StringSplitOptions.RemoveEmptyEntries).Select(output => output.Split(':'))
+                .Select(parts => (parts[0], int.Parse(parts[1]), parts[2] == "1")).ToArray();
+            bounce = new Countdown(machine, this, SetContact);
             pins.Changed += Record;
+            supply.SensorRailChanged += Record;
         }
+
+        public enum Faults { None, Stuck, Chatter }
 
         public void Reset()
         {
@@ -33,18 +40,39 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             set
             {
                 pressed = value;
-                pins.SetOutside(button, value ? false : (bool?)null);
+                SetContact();
             }
+        }
+
+        public Faults Fault
+        {
+            get => fault;
+            set
+            {
+                fault = value;
+                SetContact();
+            }
+        }
+
+        private void SetContact()
+        {
+            closed = fault == Faults.Chatter ? !closed : pressed || fault == Faults.Stuck;
+            if(fault == Faults.Chatter)
+            {
+                bounce.Start(0.02 + 0.3 * random.NextDouble());
+            }
+            pins.SetOutside(button, closed ? false : (bool?)null);
         }
 
         private void Record()
         {
-            foreach(var output in outputs)
+            foreach(var (name, pin, activeLevel) in outputs)
             {
-                var on = pins.Drive(output.Value) == true;
-                if(on ? lit.Add(output.Key) : lit.Remove(output.Key))
+                // The buzzer takes its current from the sensors' 5 V.
+                var on = pins.Drive(pin) == activeLevel && (supply.SensorsOn || name != "buzzer");
+                if(on ? lit.Add(name) : lit.Remove(name))
                 {
-                    var change = FormattableString.Invariant($"{output.Key}:{Countdown.Now(machine):F6}:{(on ? 1 : 0)}");
+                    var change = FormattableString.Invariant($"{name}:{Countdown.Now(machine):F6}:{(on ? 1 : 0)}");
                     lock(changes)
                     {
                         changes.Enqueue(change);
@@ -57,13 +85,59 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             }
         }
 
-        private bool pressed;
+        private bool pressed, closed;
+        private Faults fault;
         private readonly Queue<string> changes = new Queue<string>();
         private readonly HashSet<string> lit = new HashSet<string>();
-        private readonly Dictionary<string, int> outputs;
+        private readonly (string, int, bool)[] outputs;
+        private readonly Random random = new Random(1);
+        private readonly Countdown bounce;
         private readonly IMachine machine;
         private readonly Pins pins;
+        private readonly Supply supply;
         private readonly int button;
         private const int MostChanges = 100000;
+    }
+
+    // Another board on the interconnect, which pulls the wire low for so long in every second.
+    public sealed class Neighbour : IPeripheral
+    {
+        public Neighbour(IMachine machine, Pins pins, int pin)
+        {
+            this.pins = pins;
+            this.pin = pin;
+            edge = new Countdown(machine, this, () => Pull(!low));
+        }
+
+        public void Reset()
+        {
+        }
+
+        public double LowSeconds
+        {
+            get => lowSeconds;
+            set
+            {
+                lowSeconds = value;
+                edge.Stop();
+                Pull(value > 0);
+            }
+        }
+
+        private void Pull(bool down)
+        {
+            low = down;
+            pins.SetOutside(pin, low ? false : (bool?)null);
+            if(lowSeconds > 0 && lowSeconds < 1)
+            {
+                edge.Start(low ? lowSeconds : 1 - lowSeconds);
+            }
+        }
+
+        private bool low;
+        private double lowSeconds;
+        private readonly Countdown edge;
+        private readonly Pins pins;
+        private readonly int pin;
     }
 }

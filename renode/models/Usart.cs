@@ -1,21 +1,23 @@
 namespace Antmicro.Renode.Peripherals.Firebayes
 {
-    // A USART that sends by DMA. Each byte takes its time, and one that is not read in time is lost.
-    // Renode's own is always ready and never overruns.
+    // A USART in which each byte takes its time, and one that is not read in time is lost.
+    // Renode's own is always ready and never overruns. One without pins is wired to nothing.
     public sealed class Usart : Block, IUART
     {
-        public Usart(IMachine machine, Rcc rcc, Pins pins, Dma dma, int number, int txPin, int rxPin, int baud)
+        public Usart(IMachine machine, Rcc rcc, Pins pins, Dma dma, int number, int baud, int txPin = -1, int rxPin = -1)
             : base(machine, rcc, number == 1 ? Rcc.APB2ENR : Rcc.APB1ENR, number == 1 ? 14 : 15 + number)
         {
             this.pins = pins;
             this.dma = dma;
             this.txPin = txPin;
             this.rxPin = rxPin;
-            dmaChannel = new[] { 4, 7, 2 }[number - 1];
+            sendChannel = new[] { 4, 7, 2 }[number - 1];
+            receiveChannel = new[] { 5, 6, 3 }[number - 1];
             dataRegister = new ulong[] { 0x40013804, 0x40004404, 0x40004804 }[number - 1];
             BaudRate = (uint)baud;
             receiving = new Countdown(machine, this, Receive);
             sending = new Countdown(machine, this, Send);
+            shifting = new Countdown(machine, this, Shifted);
             dma.Changed += StartSending;
         }
 
@@ -23,8 +25,11 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             base.Reset();
             sending.Stop();
+            shifting.Stop();
+            outgoing.Clear();
             received = null;
-            overrun = false;
+            overrun = idle = false;
+            complete = true;
             IRQ.Unset();
         }
 
@@ -69,7 +74,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             if(offset == SR)
             {
-                return (overrun ? 1u << 3 : 0) | (received != null ? 1u << 5 : 0);
+                return Status;
             }
             if(offset != DR)
             {
@@ -77,8 +82,8 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             }
             var value = received ?? 0;
             received = null;
-            overrun = false;
-            IRQ.Unset();
+            overrun = idle = false;
+            Interrupt();
             return value;
         }
 
@@ -86,9 +91,41 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         {
             if(offset == DR)
             {
-                Complain("only sending by DMA is modelled");
+                Transmit((byte)this[DR]);
+            }
+            if(offset == SR)
+            {
+                complete &= Bit(SR, 6);
+                received = Bit(SR, 5) ? received : null;
             }
             StartSending();
+            Interrupt();
+        }
+
+        private void Transmit(byte value)
+        {
+            if(outgoing.Count == 2)
+            {
+                Complain("DR was written before TXE was set");
+                return;
+            }
+            complete = false;
+            outgoing.Enqueue(value);
+            if(!shifting.Running)
+            {
+                shifting.Start(ByteSeconds);
+            }
+        }
+
+        private void Shifted()
+        {
+            PutOnWire(new[] { outgoing.Dequeue() });
+            complete = outgoing.Count == 0;
+            if(!complete)
+            {
+                shifting.Start(ByteSeconds);
+            }
+            Interrupt();
         }
 
         private void StartSending()
@@ -99,6 +136,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             }
             else if(!sending.Running)
             {
+                complete = false;
                 sending.Start(BytesToSend * ByteSeconds);
             }
         }
@@ -106,42 +144,64 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         // Memory is read at the end, so a buffer that is reused too early shows as a damaged line.
         private void Send()
         {
+            PutOnWire(machine.SystemBus.ReadBytes(dma.Memory(sendChannel), BytesToSend));
+            complete = true;
+            dma.Complete(sendChannel);
+            Interrupt();
+        }
+
+        private void PutOnWire(byte[] bytes)
+        {
             if(Works(txPin, enableBit: 3))
             {
-                foreach(var value in machine.SystemBus.ReadBytes(dma.Memory(dmaChannel), BytesToSend))
+                foreach(var value in bytes)
                 {
                     CharReceived?.Invoke(value);
                     LinesSent += value == '\n' ? 1 : 0;
                 }
             }
-            dma.Complete(dmaChannel);
         }
 
         private void Receive()
         {
             lock(wire)
             {
-                var value = wire.Dequeue();
-                if(Works(rxPin, enableBit: 2))
+                if(wire.Count == 0)
                 {
-                    overrun |= received != null;
-                    received = received ?? value;
-                    IRQ.Set(Bit(CR1, 5));
+                    // A whole frame has passed since the last byte.
+                    idle |= heard;
+                    heard = false;
                 }
-                if(wire.Count > 0)
+                else
                 {
+                    Take(wire.Dequeue());
                     receiving.Start(ByteSeconds);
                 }
+                Interrupt();
+            }
+        }
+
+        private void Take(byte value)
+        {
+            heard = Works(rxPin, enableBit: 2);
+            if(heard && Bit(CR3, 6) && dma.Count(receiveChannel, dataRegister, Dma.BytesIn) > 0)
+            {
+                dma.Receive(receiveChannel, value);
+            }
+            else if(heard)
+            {
+                overrun |= received != null;
+                received = received ?? value;
             }
         }
 
         private bool Works(int pin, int enableBit)
         {
-            if(!Bit(CR1, 13) || !Bit(CR1, enableBit) || !pins.HasFunction(pin, 7))
+            if(pin < 0 || !Bit(CR1, 13) || !Bit(CR1, enableBit) || !pins.HasFunction(pin, 7))
             {
                 return false;
             }
-            var inTolerance = Math.Abs(rcc.Hz / this[BRR] / BaudRate - 1) < 0.02;
+            var inTolerance = Math.Abs(OwnBaudRate / BaudRate - 1) < 0.03;
             if(!inTolerance)
             {
                 Complain("the baud rate is wrong");
@@ -149,16 +209,26 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             return inTolerance;
         }
 
-        private int BytesToSend => Bit(CR3, 7) ? dma.Count(dmaChannel, dataRegister, Dma.BytesOut) : 0;
+        // IDLE, RXNE, TC and TXE stand in SR where their enable bits stand in CR1.
+        private void Interrupt() => IRQ.Set((Status & this[CR1] & 0xF0) != 0);
+
+        private uint Status => (overrun ? 1u << 3 : 0) | (idle ? 1u << 4 : 0) | (received != null ? 1u << 5 : 0)
+            | (complete ? 1u << 6 : 0) | (outgoing.Count < 2 ? 1u << 7 : 0);
+
+        // With OVER8 the fraction has three bits.
+        private double OwnBaudRate => BusHz / (Bit(CR1, 15) ? Field(BRR, 4, 12) * 8 + Field(BRR, 0, 3) : this[BRR]);
+        private int BytesToSend => Bit(CR3, 7) ? dma.Count(sendChannel, dataRegister, Dma.BytesOut) : 0;
         private double ByteSeconds => 10.0 / BaudRate;
 
         private byte? received;
-        private bool overrun;
+        private bool overrun, idle, heard, complete = true;
+        // The byte in the shift register, and the one in DR behind it.
+        private readonly Queue<byte> outgoing = new Queue<byte>();
         private readonly Queue<byte> wire = new Queue<byte>();
-        private readonly Countdown receiving, sending;
+        private readonly Countdown receiving, sending, shifting;
         private readonly Pins pins;
         private readonly Dma dma;
-        private readonly int txPin, rxPin, dmaChannel;
+        private readonly int txPin, rxPin, sendChannel, receiveChannel;
         private readonly ulong dataRegister;
         private const int SR = 0x00, DR = 0x04, BRR = 0x08, CR1 = 0x0C, CR3 = 0x14;
     }

@@ -8,10 +8,10 @@ Test Teardown    Finish Case
 Half The Clean Resistance Is The Smoke Of The Setting
     [Documentation]    With 10k in parallel with 25k, and 0.6 of 5 V: 50k gives 0.375 V, 25k 0.667 V.
     New Board
-    Execute Command    mq2 Volts 0.375
+    Set Pin Volts    PA0    0.375
     Wait    0.1
     Calibrate
-    Execute Command    mq2 Volts 0.6667
+    Set Pin Volts    PA0    0.6667
     Wait    4
     Should Be True    abs($board.status.smoke_pct_m - 5.1) < 0.1
     Execute Command    supply AnalogVolts 3.0
@@ -21,10 +21,10 @@ Half The Clean Resistance Is The Smoke Of The Setting
 The MQ-7 At Its Datasheet Ratio Reads 100 ppm
     [Documentation]    Clean air is 27.5 R0, and R0 is 99 ppm: 275k gives 0.076 V, 10k 1.25 V.
     New Board
-    Execute Command    mq7 Volts 0.07595
+    Set Pin Volts    PA1    0.07595
     Wait    0.1
     Calibrate
-    Execute Command    mq7 Volts 1.25
+    Set Pin Volts    PA1    1.25
     Wait    152
     Should Be True    abs($board.status.co_ppm - 98.4) < 2
 
@@ -40,9 +40,9 @@ Noise, Wander And The Heater's Spike Sound Nothing
     Execute Command    adc NoiseCounts 36
     Wait    0.1
     Calibrate
-    Execute Command    mq2 Wander -0.14
-    Execute Command    mq7 Wander -0.14
-    Should Stay Quiet And Green    2700
+    Execute Command    mq2 Factor 0.92
+    Execute Command    mq7 Factor 0.92
+    Should Stay Quiet And Green    460
 
 A Step In Humidity Sounds Nothing
     New Board

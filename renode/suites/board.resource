@@ -1,5 +1,5 @@
 *** Settings ***
-Library    BoardKeywords.py
+Library    SuiteKeywords.py
 
 
 *** Keywords ***
@@ -9,13 +9,6 @@ Buzzer Should Sound Temporal 3
 Should Pulse Temporal 4
     [Arguments]    ${output}
     Should Pulse    ${output}    0.1    0.1    0.1    0.1    0.1    0.1    0.1    5.0
-
-Buzzer Should Be Silent For
-    [Arguments]    ${seconds}
-    Wait    0.2
-    ${since}=    Evaluate    $board.now
-    Wait    ${seconds}
-    Should Not Have Been On    buzzer    ${since}
 
 Start A Smoldering Alarm
     Ramp Air    smoke_pct_m    0    4    240
@@ -27,5 +20,4 @@ Identity Should Have
 
 Finish Case
     [Documentation]    Holds the whole run against the reference and the models' rules.
-    Check And Remove Board
-    Reset Emulation
+    Check Board

@@ -42,7 +42,7 @@ A DHT11 With A Fast Or A Slow Clock Is Read
 The Top Rail After A Rise Is Fire
     Calibrated Board
     FOR    ${volts}    IN    1.0    3.0
-        Execute Command    mq2 Volts ${volts}
+        Set Pin Volts    PA0    ${volts}
         Wait    2
     END
     Wait For    alarm    fire    within=24

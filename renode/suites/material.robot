@@ -6,8 +6,8 @@ Test Teardown    Finish Case
 
 *** Test Cases ***
 Odours Are Named Through The Pins And Leave The Alarm Alone
-    ${model}=    Simulated Material Model
-    Calibrated Board    ${model}
+    Use A Simulated Material Model
+    Calibrated Board
     ...    material.channels.s1=PA4    material.channels.s2=PB0    material.channels.s3=PB12
     FOR    ${odour}    IN    odour_2    ambient    odour_1
         Put Odour On The Pins    ${odour}

@@ -78,12 +78,12 @@ Unsteady Air Is Refused
     Calibrated Board
     Evaluate    $board.request('calibrate', 'cal')
     Wait    30
-    Execute Command    mq2 CleanOhms 65000
+    Execute Command    mq2 Factor 1.3
     Calibration Should Be Refused    unsteady
 
 An Implausible Sensor Is Refused
     New Board
-    Execute Command    mq2 CleanOhms 2000
+    Execute Command    mq2 Factor 0.04
     Wait    0.1
     Calibration Should Be Refused    implausible
 
@@ -91,7 +91,7 @@ A Power Cut At Any Write Leaves The Old Calibration Or The New One
     Calibrated Board
     Wait    4
     ${old}=    Evaluate    $board.identify()['clean']
-    Execute Command    mq2 CleanOhms 55000
+    Execute Command    mq2 Factor 1.1
     # A record takes five writes.
     FOR    ${write}    IN RANGE    1    6
         Evaluate    $board.request('calibrate', 'cal')

@@ -8,11 +8,12 @@ Test Teardown    Finish Case
 A Flood Of Noise Delays No Sample And Silences Nothing
     Calibrated Board
     Set Air    smoke_pct_m=5
-    # Twenty seconds of bytes with no pause between them.
-    Execute Command    usart SendNoise 230000
-    Wait For    alarm    fire    within=20
+    Wait    4
+    # Two whole cycles of bytes with no pause between them.
+    Execute Command    usart SendNoise 50000
+    Wait For    alarm    fire    within=16
     Buzzer Should Sound Temporal 3
-    Identity Should Have    reset    power
+    Identity Should Have    reset    pin
 
 An Over-Long Line Is Refused
     Calibrated Board

@@ -27,7 +27,7 @@ def test_mistakes_in_a_test_are_named(board):
         with pytest.raises(InputError, match="smok"):
             mistake("smok")
     with pytest.raises(CheckFailed, match="Renode refused"):
-        board.renode("air Smok 1")
+        board.renode("mq2 Smok 1")
 
 
 def test_the_check_notices_a_wrong_line(board):

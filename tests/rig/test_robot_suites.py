@@ -1,59 +1,33 @@
 """The Robot suites, run by Renode's own test runner."""
 
-import subprocess
-from contextlib import suppress
-from xml.etree import ElementTree
+import sys
 
 import pytest
 
-from firebayes.hil.emulator import RENODE_FILES, TETHER
-from firebayes.hil.renode_tool import find_renode
-from firebayes.trainer.base.errors import ToolMissing
-from firebayes.trainer.datasets.nist import recordings
+from firebayes.hil.emulator import RENODE_FILES
+from firebayes.hil.robot_runner import run_suites
+from firebayes.trainer.datasets import nist
 
 SUITES = sorted((RENODE_FILES / "suites").glob("*.robot"))
 
 
-def run_suites(suites, folder, *options):
-    renode = find_renode()
-    command = [*renode.test_command, "-r", str(folder), *options]
-    command += ["--variable", "CREATE_SNAPSHOT_ON_FAIL:False", *map(str, suites)]
-    with subprocess.Popen(
-        [*TETHER, *command],
-        cwd=folder,
-        env=renode.env | {"XDG_CONFIG_HOME": str(folder), "TMPDIR": str(folder)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    ) as runner:
-        output = runner.stdout.read()
-    assert (folder / "robot_output.xml").exists(), output
-    return ElementTree.parse(folder / "robot_output.xml")
-
-
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def cases(tmp_path_factory):
     """One run for all suites, since a Renode that has warmed up is several times as fast."""
-    options = ["--exclude", "nist"]
-    with suppress(ToolMissing):
-        recordings()
-        options = []
-    return run_suites(SUITES, tmp_path_factory.mktemp("robot"), *options)
+    folder = tmp_path_factory.mktemp("robot")
+    options = [] if nist.at_hand() else ["--exclude", "nist"]
+    return run_suites(SUITES, folder, folder / "junit.xml", options, sys.stderr)
 
 
 def require_passed(cases):
     assert cases
-    statuses = {case.get("name"): case.find("status") for case in cases}
-    assert {name: s.text for name, s in statuses.items() if s.get("status") != "PASS"} == {}
+    assert {case.name: case.message for case in cases if case.status != "PASS"} == {}
 
 
 @pytest.mark.parametrize("path", SUITES, ids=lambda path: path.stem)
-def test_suite(results, path):
-    (suite,) = (each for each in results.iter("suite") if each.get("source") == str(path))
-    require_passed(suite.findall("test"))
+def test_suite(cases, path):
+    require_passed([case for case in cases if case.suite == path])
 
 
-def test_nist_fires_through_the_pins(nist, results):
-    require_passed(results.findall(".//test[tag='nist']"))
+def test_nist_fires_through_the_pins(nist, cases):
+    require_passed([case for case in cases if "nist" in case.tags])

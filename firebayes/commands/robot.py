@@ -1,0 +1,61 @@
+"""firebayes robot"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firebayes.trainer.base.errors import CheckFailed, InputError
+
+
+def robot(
+    suites: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SUITE]...", help="Robot files or folders. Default: the project's tests/."
+        ),
+    ] = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where Robot's pages go. Default: build/robot."),
+    ] = None,
+    junit: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where the JUnit XML goes. Default: DIR/junit.xml."),
+    ] = None,
+    test: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Only the cases with this in their name.")
+    ] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="TAG", help="Only the cases with this tag.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="TAG", help="Not the cases with this tag.")
+    ] = None,
+) -> None:
+    """Run Robot suites on the emulated board, with Renode's test runner."""
+    from firebayes.codegen.project.project import Project
+    from firebayes.hil.robot_runner import run_suites
+
+    root = Project.find().root or Path()
+    files = [file for place in suites or [root / "tests"] for file in _suites_at(place)]
+    results = results or root / "build" / "robot"
+    options = [f"--include={tag}" for tag in include or []]
+    options += [f"--exclude={tag}" for tag in exclude or []]
+    options += [f"--fixture={test}"] if test else []
+    cases = run_suites(files, results, junit or results / "junit.xml", options, sys.stderr)
+    for case in cases:
+        if case.status != "PASS":
+            print(f"{case.status} {case.suite.stem}: {case.name}: {case.message}")
+    passed, failed = (sum(case.status == status for case in cases) for status in ("PASS", "FAIL"))
+    print(f"{passed} of {len(cases)} cases passed; see {results / 'log.html'}")
+    if failed or not passed:
+        raise CheckFailed(f"{failed} of the Robot cases failed" if failed else "no Robot case ran")
+
+
+def _suites_at(place: Path) -> list[Path]:
+    found = [place] if place.is_file() else sorted(place.rglob("[!_.]*.robot"))
+    if not found:
+        raise InputError(f"there is no Robot suite at {place}; `firebayes init` writes one")
+    return found

@@ -1,0 +1,55 @@
+"""The emulated board's EEPROM as a file: all its bytes, as a debug probe dumps them."""
+
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.base.files import write_whole
+
+_WORDS_AS_TEXT = re.compile(rb"\s*(0x[0-9A-Fa-f]{8}(\s+|$))+")
+_MOST_TEXT_PER_BYTE = 4
+
+
+def read_eeprom(path: Path, size: int) -> bytes:
+    """A dump of `size` bytes, or the first words as text, as in `0x00010001 0x00003E77`."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MOST_TEXT_PER_BYTE * size + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if _WORDS_AS_TEXT.fullmatch(content):
+        words = (struct.pack("<I", int(word, 16)) for word in content.split())
+        content = b"".join(words).ljust(size, b"\0")
+    if len(content) != size:
+        raise InputError(f"{path} is no image of this board's EEPROM, which has {size} bytes")
+    return content
+
+
+@contextmanager
+def kept_in(path: Path, link: Path, size: int) -> Iterator[None]:
+    """Make `link` lead to the dump at `path`, held against other boards. A new one starts erased.
+
+    Words as text are only copied, since the board's writes would spoil them.
+    """
+    import fcntl  # Windows lacks it, and has no emulated boards either.
+
+    is_new = not path.exists() or (path.is_file() and path.stat().st_size == 0)
+    if not is_new and (content := read_eeprom(path, size)) != path.read_bytes():
+        write_whole(link, content)
+        yield
+        return
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(path.open("ab", buffering=0))
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(file, fcntl.LOCK_SH)  # Renode asks for a shared lock, too.
+            file.truncate(size)
+        except BlockingIOError:
+            raise InputError(f"another emulated board is using {path}") from None
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        link.symlink_to(path.resolve())
+        yield
