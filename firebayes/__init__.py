@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from firebayes.trainer.evaluation.classification import classify as classify
     from firebayes.trainer.evaluation.classification import features as features
     from firebayes.trainer.learning.bayes import WeightedNaiveBayes as WeightedNaiveBayes
+    from firebayes.trainer.learning.teaching import teach as teach
     from firebayes.trainer.learning.training import train as train
     from firebayes.trainer.logs.log import Log as Log
     from firebayes.trainer.logs.log import RawLog as RawLog
@@ -65,6 +66,7 @@ _HOMES = {
     "read_log": "firebayes.trainer.logs.logfile",
     "save_model": "firebayes.trainer.spec.model",
     "simulate": "firebayes.trainer.datasets.scenarios",
+    "teach": "firebayes.trainer.learning.teaching",
     "train": "firebayes.trainer.learning.training",
     "with_baselines": "firebayes.trainer.material.corrections",
     "write_log": "firebayes.trainer.logs.logfile",

@@ -76,7 +76,7 @@ def test_models_stand_side_by_side_under_a_verdict(cli, write, tmp_path):
     status, out, _ = cli("evaluate", *arguments, "--report", "r.html")
     opening = " ".join(out.partition("\n\n")[0].split())
     assert status == 0
-    assert re.match(r"Model deaf.json \(\w+\) missed 1 of 1 fires \(haze\)", opening)
+    assert re.match(r"Model deaf.json \(\w+\) missed the fire in 1 of 1 logs \(haze\)", opening)
     assert re.search(r"Against model jumpy.json: 1 more missed.* \d+ fewer on nuisances", opening)
     assert "Against the shipped model: 1 more missed." in opening
     assert "Against plain thresholds: 1 more missed." in opening
@@ -84,7 +84,7 @@ def test_models_stand_side_by_side_under_a_verdict(cli, write, tmp_path):
         *(("deaf.json", "1"), ("jumpy.json", "0"), ("shipped", "0"), ("threshold", "0"))
     ]
     page = (tmp_path / "r.html").read_text("utf-8")
-    places = [page.find(text) for text in ("missed 1 of 1", "firebayes evaluate haze.csv", "<h2")]
+    places = [page.find(text) for text in ("fire in 1 of 1", "firebayes evaluate haze.csv", "<h2")]
     assert 0 < places[0] < places[1] < places[2]
     assert f"firebayes {metadata.version('firebayes')}" in page
 
@@ -111,7 +111,7 @@ def test_without_nists_data_the_advice_works(cli, write, tmp_path, monkeypatch):
     assert (status, err.count("\n")) == (1, 1)
     assert "https://raw.githubusercontent.com/firemodels/exp/" in err
     advised = cli(*re.search("`firebayes (.*?)`", err)[1].split(), "--quick")
-    assert (advised.status, "missed 0 of 2 fires" in advised.out) == (0, True)
+    assert (advised.status, "fire in 0 of 2 logs" in advised.out) == (0, True)
     assert "--with-nist" not in cli("evaluate", write("smoldering")).err
 
 

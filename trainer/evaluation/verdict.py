@@ -15,7 +15,8 @@ def verdict(results: Results) -> list[str]:
     if facts.held_out:
         who = f"Method {facts.label}, on {'fires' if results.data == 'nist' else 'logs'} held out,"
     lines = [
-        f"{who} missed {len(alarms.missed)} of {alarms.due} fires{_naming(alarms.missed)}. It gave "
+        f"{who} missed the fire in {len(alarms.missed)} of {alarms.due} logs"
+        f"{_naming(alarms.missed)}. It gave "
         f"a false alarm in {len(alarms.false_alarms)} of {alarms.logs} logs"
         f"{_naming(alarms.false_alarms)}, and in {sounded} of {draws} simulated nuisances."
     ]

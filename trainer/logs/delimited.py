@@ -17,6 +17,9 @@ from firebayes.trainer.logs.log import Floats
 CellReader = Callable[["pd.Series[str]"], Floats]
 
 _ROWS_AT_ONCE = 100_000
+_COMMENT = re.compile(r"#(?!(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)$)")
+"""A spreadsheet's errors start with `#` too, and must not take their rows with them."""
+
 _PADDING = "\ufeff\x1a \t"
 _TOO_WIDE = "has more cells than the header; with decimal commas, separate the cells by semicolons"
 
@@ -118,7 +121,7 @@ def _is_filler(rows: pd.DataFrame, layout: Layout) -> "pd.Series[bool]":
     if rows[0].dtype.kind not in "iuf":
         codes, distinct = pd.factorize(rows[0])
         first = [str(cell).strip(_PADDING) for cell in distinct.tolist()]
-        filler |= np.array([cell.startswith("#") for cell in first] + [False])[codes]
+        filler |= np.array([bool(_COMMENT.match(cell)) for cell in first] + [False])[codes]
         blank = np.array([not cell for cell in first] + [False])[codes]
         filler |= blank & rows.iloc[:, 1:].isna().all(axis=1)
     return filler | _repeats(rows, layout.header) | _repeats(rows, layout.units)

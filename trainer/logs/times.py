@@ -23,7 +23,7 @@ _ZONE = r"\s*\(?(?:UTC|GMT)\)?"
 _CLOCK = re.compile(
     rf"(\d{{1,9}}):([0-5]?\d):([0-5]?\d(?:[.,]\d+)?) ?([ap]m)?(?:{_ZONE}|Z)?", re.IGNORECASE
 )
-_ISO_START = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?[T ]")
+_ISO_START = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?[T\s]")
 _FORMS = "write seconds, H:MM:SS or ISO timestamps (2027-01-31 23:59:58), one form throughout"
 
 
@@ -118,7 +118,7 @@ class Times:
         return each_distinct(cells, _clock_seconds)
 
     def _timestamps(self, cells: "pd.Series[str]") -> Floats:
-        text = cells.astype(str).str.strip().str.replace(",", ".")
+        text = cells.astype(str).str.strip().str.replace(",", ".").str.replace("\xa0", " ")
         text = text.str.replace(_ZONE, "", case=False, regex=True)
         stamps = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
         if self._origin is None:
