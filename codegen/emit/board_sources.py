@@ -17,10 +17,10 @@ from firebayes.codegen.project.chips import (
     SERIAL_FUNCTION,
     pin_index,
 )
-from firebayes.codegen.project.settings import OWN_SENSORS, Settings
+from firebayes.codegen.project.settings import OUTPUTS, OWN_SENSORS, Settings
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.spec import device, wire
-from firebayes.trainer.spec.units import ALARMS, CLASSES
+from firebayes.trainer.spec import device, rules, wire
+from firebayes.trainer.spec.units import ALARMS, CLASSES, TICK_S
 
 if TYPE_CHECKING:
     from firebayes.trainer.material.model import MaterialModel
@@ -29,13 +29,13 @@ ROWS_PER_LINE = wire.ROWS_PER_LINE
 CHANNEL_SCALE = 100
 """Material channels are reported in hundredths of their unit."""
 _HEATER_LOW_VOLTS, _HEATER_HIGH_VOLTS = 1.4, 5.0
-_SEND_BYTES = 512
-"""Room for the longest reply, the longest live line and a calibration's result."""
+_SEND_BYTES = 768
+"""Room for a reply and a live line, each with several faults."""
 _CHARS_PER_VALUE = len("-2147483648,")
 
 
 def line_bytes(with_material: bool) -> int:
-    """The size of the board's receive buffer. A command, with its line end, is shorter."""
+    """The most bytes of a command, with its line end."""
     return 256 if with_material else 128
 
 
@@ -49,16 +49,19 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
     """File name to text: the board's constants, its sensor curves and its linker script."""
     channels = _channel_sources(settings, material)
     pins = [source.upper() for source in channels.values() if source not in OWN_SENSORS]
+    gas_pins = settings.wiring["mq2"], settings.wiring.get("mq7")
     channel_names = ",".join(quote(name, safe="") for name in channels)
     longest_class = max(len(quote(name, safe="")) for name in material.classes) if material else 0
     for_channels = len(channel_names) + _CHARS_PER_VALUE * len(channels) + 2 * longest_class
     numbers = {
         "SEND_BYTES": _SEND_BYTES + (for_channels + 64 if channels else 0),
         "LINE_BYTES": line_bytes(material is not None),
+        "INBOX_BYTES": 2 * line_bytes(material is not None),
+        "DRILL_TICKS": wire.DRILL_S // TICK_S,
         "CHANNELS": len(channels),
         "CHANNEL_PINS": len(pins),
         "CHANNEL_SCALE": CHANNEL_SCALE,
-        "ROWS_PER_LINE": ROWS_PER_LINE,
+        "ROWS_PER_LINE": wire.ROWS_PER_LINE,
     }
     values = {
         "settings": settings,
@@ -67,11 +70,14 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
         "settings_hash": settings_hash(settings),
         "groups": {
             "The board": _board_constants(settings),
+            "Outputs": _output_constants(settings),
             "Buffers": numbers,
         },
         "names": {
             "class": CLASSES,
             "alarm": ALARMS,
+            "rule": _wire_names(rules.Rule),
+            "output": OUTPUTS,
             "fault": _wire_names(device.Fault),
             "state": _wire_names(device.State),
             "outcome": _wire_names(device.Outcome),
@@ -82,7 +88,8 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
         "channel_sources": [
             [*OWN_SENSORS, *map(str.lower, pins)].index(s) for s in channels.values()
         ],
-        "channel_pins": [pin_index(pin) for pin in pins],
+        "analog_pins": [pin_index(pin) for pin in (*filter(None, gas_pins), *pins)],
+        "output_pins": [pin_index(settings.wiring.get(job, "PA0")) for job in OUTPUTS],
         "channel_adc": [ADC_CHANNELS[pin] for pin in pins],
     }
     names = ("fb_board.h", "fb_names.h", "firmware.ld")
@@ -93,8 +100,7 @@ def _channel_sources(settings: Settings, material: "MaterialModel | None") -> di
     """The source of each channel, in the model's order if there is a model."""
     if material is None:
         return settings.material.channels
-    known = {name: name for name in OWN_SENSORS}
-    known |= {name.casefold(): source for name, source in settings.material.channels.items()}
+    known = {name.casefold(): source for name, source in settings.material.channels.items()}
     if missing := [name for name in material.channels if name.casefold() not in known]:
         raise InputError(
             f"the material model reads {', '.join(missing)}: give each an ADC pin, or one of "
@@ -107,18 +113,29 @@ def _board_constants(settings: Settings) -> dict[str, int]:
     wiring = settings.wiring
     constants = {f"PIN_{job.upper()}": pin_index(pin) for job, pin in wiring.items()} | {
         "CLOCK_HZ": CLOCK_HZ,
+        "WARM_MARK": wire.WARM_MARK,
         "BAUD": wire.BAUD,
         "USART": SERIAL_BY_TX[wiring["serial_tx"]].usart,
         "SERIAL_FUNCTION": SERIAL_FUNCTION,
         "MQ2_CHANNEL": ADC_CHANNELS[wiring["mq2"]],
-        "MQ7_CHANNEL": ADC_CHANNELS[wiring["mq7"]],
+        "MQ7_CHANNEL": ADC_CHANNELS[wiring.get("mq7", wiring["mq2"])],
     }
     if heater := PWM_CHANNELS.get(wiring.get("mq7_heater", "")):
         constants |= {f"HEATER_{name.upper()}": value for name, value in heater._asdict().items()}
+        constants["HEATER_ACTIVE_LOW"] = int(settings.is_active_low("mq7_heater"))
         # A heater follows power, which goes with the square of the voltage.
         duty = (_HEATER_LOW_VOLTS / _HEATER_HIGH_VOLTS) ** 2
         constants["HEATER_LOW_PER_MILLE"] = round(1000 * duty)
     return constants
+
+
+def _output_constants(settings: Settings) -> dict[str, int]:
+    bits = {job: 1 << position for position, job in enumerate(OUTPUTS)}
+    return {f"OUTPUT_{job.upper()}": bit for job, bit in bits.items()} | {
+        "OUTPUTS": len(bits),
+        "OUTPUTS_FITTED": sum(bit for job, bit in bits.items() if job in settings.wiring),
+        "OUTPUTS_ACTIVE_LOW": sum(bit for job, bit in bits.items() if settings.is_active_low(job)),
+    }
 
 
 def _wire_names(members: Iterable[Enum]) -> list[str]:

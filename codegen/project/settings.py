@@ -25,7 +25,7 @@ from firebayes.codegen.project.chips import (
     pin_index,
 )
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.base.stored import explain
+from firebayes.trainer.base.problems import explain, unknown
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import MAX_CHANNELS
 
@@ -133,7 +133,7 @@ class Settings(SensorSettings):
         jobs = (*self.chip.default_pins, *EXTRA_JOBS)
         for job, pin in self.pins.items():
             if job not in jobs:
-                raise ValueError(f"pins.{job} is unknown; there are {', '.join(jobs)}")
+                raise ValueError(unknown(f"pins.{job}", jobs))
             if pin == LEFT_OUT and job in _ALWAYS_NEEDED:
                 raise ValueError(f"pins.{job} cannot be left out")
             if pin == LEFT_OUT and job in _NEEDED_FOR_CO and self.mq7.heater != "fixed":
@@ -193,7 +193,7 @@ def load_settings(path: Path) -> Settings:
     try:
         return Settings.model_validate(content)
     except ValidationError as error:
-        raise InputError(f"{path}: {explain(error)}") from error
+        raise InputError(f"{path}: {explain(error, Settings)}") from error
 
 
 def _with_lower_keys(table: dict[str, Any], path: Path) -> dict[str, Any]:

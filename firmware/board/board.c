@@ -3,25 +3,43 @@
 #include "adc.h"
 #include "cortex.h"
 #include "dht11.h"
+#include "fb_button.h"
 #include "fb_checksum.h"
 #include "fb_panel.h"
+#include "fb_port.h"
 #include "gpio.h"
 #include "heater.h"
 #include "iwdg.h"
+#include "outputs.h"
 #include "rcc.h"
 #include "sections.h"
 #include "usart.h"
 
+#define VREFINT_CAL (*(const volatile uint16_t *)FB_VREFINT_CAL_ADDRESS)
+#define UNIQUE_ID ((const volatile uint32_t *)FB_UNIQUE_ID_ADDRESS)
 #define FAULT_MARK 0xFA017ED5u
+#define HANG_MARK 0x57A11ED5u
+
+enum { TICKS_PER_S = FB_BUTTON_SAMPLES_PER_S, TICKS_PER_CYCLE = FB_TICK_S * TICKS_PER_S };
+enum { LONGEST_STALL_CLOCKS = FB_CLOCK_HZ / 100 };
 
 volatile bool board_woken;
 
-static BOARD_KEPT volatile uint32_t fault_mark;
+static struct {
+    volatile uint32_t why_reset;
+    fb_kept app;
+} kept __attribute__((section(".noinit")));
+
+static struct {
+    uint32_t count, outputs;
+    bool button_rests;
+    volatile bool cycle_due;
+} tick;
 
 static fb_reset take_reset_cause(void) {
     const uint32_t flags = rcc_take_reset_flags();
-    const bool faulted = fault_mark == FAULT_MARK;
-    fault_mark = 0;
+    const uint32_t why = kept.why_reset;
+    kept.why_reset = 0;
     /* Every reset also pulls the pin, so its flag says nothing while another is set. */
     if (flags & BIT(RCC_CSR_PORRSTF)) {
         return FB_RESET_POWER;
@@ -30,53 +48,95 @@ static fb_reset take_reset_cause(void) {
         return FB_RESET_WATCHDOG;
     }
     if (flags & BIT(RCC_CSR_SFTRSTF)) {
-        return faulted ? FB_RESET_HARD_FAULT : FB_RESET_SOFTWARE;
+        return why == FAULT_MARK  ? FB_RESET_HARD_FAULT
+               : why == HANG_MARK ? FB_RESET_WATCHDOG
+                                  : FB_RESET_SOFTWARE;
     }
     return FB_RESET_PIN;
 }
 
-fb_reset board_start(void) {
+fb_identity board_start(void) {
     iwdg_start();
     rcc_start_32_mhz();
-    gpio_configure(FB_PIN_GREEN, GPIO_OUTPUT);
-    gpio_configure(FB_PIN_YELLOW, GPIO_OUTPUT);
-    gpio_configure(FB_PIN_RED, GPIO_OUTPUT);
-    gpio_configure(FB_PIN_BUZZER, GPIO_OUTPUT);
+    outputs_start();
+#ifdef FB_PIN_BUTTON
     gpio_configure(FB_PIN_BUTTON, GPIO_INPUT | GPIO_PULL_UP);
+#endif
     usart_start();
     dht11_start();
     adc_start();
     heater_start();
-    return take_reset_cause();
+    const uint32_t unique_id[] = {UNIQUE_ID[0], UNIQUE_ID[1], UNIQUE_ID[5]};
+    return (fb_identity){
+        .kept = &kept.app,
+        .image_hash = fb_checksum_words(image_start, section_words(image_start, image_end), 0),
+        .chip_hash = fb_checksum_words(unique_id, sizeof unique_id / sizeof unique_id[0], 0),
+        .vrefint_cal = VREFINT_CAL,
+        .reset = take_reset_cause(),
+    };
 }
 
 void board_run(void) {
-    cortex_start_systick(FB_CLOCK_HZ / FB_PANEL_TICKS_PER_S);
+    cortex_start_systick(FB_CLOCK_HZ / TICKS_PER_S);
 }
 
-uint32_t board_image_hash(void) {
-    return fb_checksum_words(image_start, section_words(image_start, data_load), 0);
+void board_finish_cycle(void) {
+    tick.cycle_due = false;
+    /* Only here: the tick, the read's timer and a whole cycle have all made progress. */
+    iwdg_feed();
+}
+
+bool board_may_stall(void) {
+    return SYST_CVR > LONGEST_STALL_CLOCKS && !tick.cycle_due;
+}
+
+void board_sleep(bool briefly) {
+    if (briefly) {
+        cortex_sleep();
+    } else {
+        cortex_sleep_until(&board_woken);
+    }
+}
+
+static void start_cycle(void) {
+    /* This needs no help from the main loop, so it also ends a loop that feeds the watchdog. */
+    if (tick.cycle_due) {
+        kept.why_reset = HANG_MARK;
+        cortex_reset();
+    }
+    tick.cycle_due = true;
+    /* The ADC is done within the DHT's start pulse, so it cannot delay an edge. */
+    dht11_request();
+    adc_request();
 }
 
 void board_tick_handler(void) {
-    static uint32_t ticks, outputs_before;
-    const uint32_t outputs = fb_panel_tick(!gpio_read(FB_PIN_BUTTON));
-    if (outputs != outputs_before) {
-        outputs_before = outputs;
-        gpio_write(FB_PIN_GREEN, outputs & FB_PANEL_GREEN);
-        gpio_write(FB_PIN_YELLOW, outputs & FB_PANEL_YELLOW);
-        gpio_write(FB_PIN_RED, outputs & FB_PANEL_RED);
-        gpio_write(FB_PIN_BUZZER, outputs & FB_PANEL_BUZZER);
+#ifdef FB_PIN_BUTTON
+    const bool pressed = !gpio_read(FB_PIN_BUTTON);
+    if (pressed || !tick.button_rests) {
+        tick.button_rests = !fb_button_sample(pressed);
     }
-    if (++ticks == FB_TICK_S * FB_PANEL_TICKS_PER_S) {
-        ticks = 0;
-        /* The ADC is done within the DHT11's start pulse, so it cannot delay an edge. */
-        dht11_request();
-        adc_request();
+#endif
+    if (++tick.count % (TICKS_PER_S / FB_PANEL_TICKS_PER_S)) {
+        return;
+    }
+    const uint32_t outputs = fb_panel_tick();
+    if (outputs != tick.outputs) {
+        outputs_write(outputs, outputs ^ tick.outputs);
+        tick.outputs = outputs;
+    }
+    if (tick.count % TICKS_PER_CYCLE == 0) {
+        start_cycle();
     }
 }
 
 void board_fault_handler(void) {
-    fault_mark = FAULT_MARK;
+    kept.why_reset = FAULT_MARK;
     cortex_reset();
+}
+
+void fb_port_probe(fb_probe *probe) {
+    probe->milliseconds = tick.count * (1000 / TICKS_PER_S);
+    dht11_probe(probe);
+    adc_probe(probe);
 }

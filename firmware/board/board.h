@@ -4,19 +4,24 @@
 
 #include "fb_app.h"
 
-#define BOARD_KEPT __attribute__((section(".noinit")))
-
 /* An interrupt sets this when the main loop has something to do. */
 extern volatile bool board_woken;
 
-/* Starts the watchdog, the clocks and every driver, and returns the cause of the reset. */
-fb_reset board_start(void);
+/* Starts the watchdog, the clocks and every driver. */
+fb_identity board_start(void);
 
 /* Starts the tick: the panel runs from then on, and the sensors are read every FB_TICK_S. */
 void board_run(void);
 
-/* A hash of all that was flashed. */
-uint32_t board_image_hash(void);
+/* Feeds the watchdog. A cycle that has not finished when the next is due resets the board. */
+void board_finish_cycle(void);
+
+/* Whether an EEPROM write that starts now ends before the next tick, and no sensor is being read.
+ */
+bool board_may_stall(void);
+
+/* Sleeps until board_woken; or, if `briefly`, until any interrupt. */
+void board_sleep(bool briefly);
 
 void board_tick_handler(void);
 

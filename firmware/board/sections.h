@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-extern const uint32_t image_start[], data_load[];
+extern const uint32_t image_start[], image_end[], data_load[];
 extern uint32_t data_start[], data_end[], bss_start[], bss_end[], stack_top[];
 
 static inline size_t section_words(const uint32_t *start, const uint32_t *end) {

@@ -1,125 +1,159 @@
 #include "fb_app.h"
 
+#include "fb_button.h"
 #include "fb_checksum.h"
-#include "fb_events.h"
+#include "fb_hook_runner.h"
+#include "fb_interconnect.h"
 #include "fb_material_glue.h"
+#include "fb_memory_store.h"
 #include "fb_panel.h"
+#include "fb_recorder.h"
 #include "fb_report.h"
+#include "fb_serial.h"
 #include "fb_store.h"
 
-#define WARM_MARK 0x5741524Du
+enum { HAS_INTERCONNECT = (FB_OUTPUTS_FITTED & FB_OUTPUT_INTERCONNECT) != 0 };
 
-static uint32_t seal_of(const fb_app *app) {
-    return fb_checksum_words(app->kept->words, sizeof app->kept->words / sizeof(uint32_t),
-                             app->image_hash);
+static uint32_t seal_of(const fb_identity *identity) {
+    const fb_kept *kept = identity->kept;
+    return fb_checksum_words(kept->words, sizeof kept->words / sizeof(uint32_t),
+                             identity->image_hash);
 }
 
-static bool tables_intact(void) {
-    return fb_device_tables_intact() && fb_material_glue_intact();
+static void test_self(fb_device *device) {
+    device->tables_intact = fb_device_tables_intact() && fb_material_glue_intact();
+    if (HAS_INTERCONNECT) {
+        fb_interconnect_test();
+    }
 }
 
-static fb_signal signal_of(const fb_state *state) {
-    const fb_device *device = &state->device;
-    const uint8_t alarm = device->detector.result.alarm;
-    if (alarm == FB_ALARM_FIRE) {
-        return state->flame ? FB_SIGNAL_FLAME : FB_SIGNAL_SMOLDERING;
-    }
-    if (alarm == FB_ALARM_CO) {
-        return FB_SIGNAL_CO;
-    }
-    if (device->test_left) {
-        return device->test_left > 1 ? FB_SIGNAL_TEST_FIRE : FB_SIGNAL_TEST_CO;
-    }
-    const bool waiting =
-        device->gases.warmup_left || device->calibration.left || device->outcome == FB_OUTCOME_OK;
-    /* A calibration under way is the cure for that one fault, so it need not chirp. */
-    if (alarm == FB_ALARM_FAULT && !(waiting && device->faults == FB_FAULT_UNCALIBRATED)) {
-        return FB_SIGNAL_FAULT;
-    }
-    return waiting ? FB_SIGNAL_WAIT : FB_SIGNAL_CLEAN;
+/* Returns the number of this boot: one more than any that is stored. */
+static uint16_t open_storage(fb_memory *memory) {
+    uint16_t boot = 0;
+    fb_store_start();
+    fb_memory_store_load(memory);
+    fb_events_start(&boot);
+    fb_recorder_start(&boot);
+    return boot == UINT16_MAX ? 1 : (uint16_t)(boot + 1);
 }
 
-static void show(const fb_state *state) {
-    fb_panel_show(signal_of(state), fb_device_state(&state->device) == FB_STATE_HUSHED);
-}
-
-static void conclude_calibration(const fb_device *device) {
-    bool saved = true;
-    if (device->outcome == FB_OUTCOME_OK || device->outcome == FB_OUTCOME_FORGOTTEN) {
-        fb_record record = {{0, 0}};
-        for (int mq = 0; mq < FB_MQS; ++mq) {
-            record.words[mq] = (uint32_t)device->memory.calibrated[mq];
-        }
-        saved = fb_store_append(FB_STORE_CALIBRATION, &record);
-    }
-    fb_report_calibration(device, saved);
-}
-
-void fb_app_start(fb_app *app, fb_kept *kept, uint32_t image_hash, fb_reset reset,
-                  uint16_t vrefint_cal) {
-    *app = (fb_app){.kept = kept, .image_hash = image_hash, .reset = reset};
+void fb_app_start(fb_app *app, const fb_identity *identity) {
+    fb_kept *kept = identity->kept;
     fb_state *state = &kept->state;
-    if (reset == FB_RESET_POWER) {
-        kept->warm_mark = 0;
-    }
-    if (reset != FB_RESET_POWER && kept->seal == seal_of(app)) {
+    const fb_reset reset = identity->reset;
+    const bool kept_power = reset != FB_RESET_POWER;
+    fb_boot boot = {.vrefint_cal = identity->vrefint_cal,
+                    .warm = kept_power && kept->warm_mark == FB_WARM_MARK};
+    app->identity = *identity;
+    app->now.boot = open_storage(&boot.memory);
+    app->now.reset = reset & 7u;
+    if (kept_power && kept->seal == seal_of(identity)) {
         app->start = FB_START_RESUMED;
-        /* Green waits for a reading: a board that resets over and over must not show it. */
-        if (signal_of(state) != FB_SIGNAL_CLEAN) {
-            show(state);
-        }
     } else {
-        fb_record stored = {{0, 0}};
-        (void)fb_store_read(FB_STORE_CALIBRATION, 0, &stored);
-        const fb_boot boot = {
-            {.calibrated = {(int16_t)stored.words[FB_MQ2], (int16_t)stored.words[FB_MQ7]}},
-            vrefint_cal,
-            kept->warm_mark == WARM_MARK};
         app->start = boot.warm ? FB_START_WARM : FB_START_COLD;
-        state->logged = 0;
-        state->flame = false;
         fb_device_init(&state->device, &boot);
+        state->scene = fb_scene_of(&state->device, (fb_scene){0});
     }
-    state->device.tables_intact = tables_intact();
-    kept->seal = seal_of(app);
+    /* Green and healthy wait for a reading: a board that resets over and over must show neither. */
+    state->scene = fb_scene_add((fb_scene){.light = FB_SIGNAL_WAIT}, state->scene);
+    test_self(&state->device);
+    kept->warm_mark = boot.warm ? FB_WARM_MARK : 0;
+    kept->seal = seal_of(identity);
+    (void)fb_app_show(app);
+
+    if (reset == FB_RESET_POWER || reset == FB_RESET_PIN) {
+        fb_button_expect_gesture();
+    }
+    fb_hook_runner_boot(&kept->hook_mark, identity->image_hash, reset);
     fb_material_glue_start();
     fb_report_identity(app);
 }
 
-void fb_app_cycle(fb_app *app, const fb_raw *raw) {
-    fb_state *state = &app->kept->state;
-    fb_device *device = &state->device;
-    const fb_result *result = &device->detector.result;
-    const uint8_t events = app->requests | fb_panel_take_events();
+static void complete_input(fb_app *app, fb_raw *raw) {
+    raw->events = app->requests | fb_button_take_events();
+    raw->co_meter = app->co_meter;
     app->requests = 0;
-    if (events & FB_EVENT_TAP) {
-        device->tables_intact = tables_intact();
+    app->co_meter = 0;
+    raw->board_faults =
+        (fb_button_faulty() ? FB_FAULT_BUTTON : 0u) | (fb_store_faulty() ? FB_FAULT_EEPROM : 0u);
+    if (HAS_INTERCONNECT && fb_interconnect_faulty()) {
+        raw->board_faults |= FB_FAULT_INTERCONNECT;
+        fb_interconnect_test();
     }
+    fb_hook_runner_read(raw);
+}
 
-    fb_raw input = *raw;
-    input.events = events;
-    input.own_smoke = FB_MISSING;
-    fb_device_step(device, &input);
-    if (result->fire_class != FB_CLASS_NF || result->alarm != FB_ALARM_FIRE) {
-        state->flame = result->fire_class == FB_CLASS_OF;
+static void note_condition(fb_app *app, const fb_device *device) {
+    fb_event *now = &app->now;
+    now->seconds = (now->seconds + FB_TICK_S) & INT32_MAX;
+    now->faults = device->faults;
+    now->alarm = device->detector.result.alarm & 3u;
+    now->rule = device->detector.result.rule & 15u;
+    if (HAS_INTERCONNECT) {
+        now->remote = fb_interconnect_heard() & 3u;
     }
-    show(state);
-    const uint32_t condition = (uint32_t)device->faults << 8 | result->alarm;
-    const bool worth_logging = condition != state->logged || !app->reset_logged;
-    state->logged = condition;
-    app->kept->seal = seal_of(app);
-    app->kept->warm_mark = device->gases.warmup_left ? 0 : WARM_MARK;
+    if (fb_alarm_sounds(now->alarm) || now->remote) {
+        app->drill_left = 0;
+    } else if (app->drill_left) {
+        --app->drill_left;
+    }
+    now->drill = app->drill_left > 0;
+}
 
-    app->seconds = (app->seconds + FB_TICK_S) & INT32_MAX;
-    fb_report_live(device, raw, events, app->seconds);
+void fb_app_cycle(fb_app *app, fb_raw *raw) {
+    fb_kept *kept = app->identity.kept;
+    fb_state *state = &kept->state;
+    fb_device *device = &state->device;
+    complete_input(app, raw);
+    if (raw->events & FB_EVENT_TAP) {
+        test_self(device);
+    }
+    fb_device_step(device, raw);
+    state->scene = fb_scene_of(device, state->scene);
+    note_condition(app, device);
+    const fb_scene shown = fb_app_show(app);
+    kept->seal = seal_of(&app->identity);
+    kept->warm_mark = device->gases.warmup_left ? 0 : FB_WARM_MARK;
+
+    fb_report_live(&app->now, device, shown, raw);
     if (device->outcome != FB_OUTCOME_NONE) {
-        conclude_calibration(device);
+        app->outcome = device->outcome;
     }
-    /* A reset is logged here and not at boot, so that a boot loop cannot wear the EEPROM out. */
-    if (worth_logging) {
-        const fb_event event = {app->seconds, (uint16_t)device->faults, result->alarm,
-                                (uint8_t)(app->reset_logged ? FB_RESET_NONE : app->reset)};
-        fb_events_append(&event);
-        app->reset_logged = true;
+    fb_store_cycle();
+    fb_recorder_cycle(device, &app->now, raw->events);
+    app->unsaved = true;
+    fb_hook_runner_cycle(device, app->now.seconds);
+}
+
+/* A calibration is called good only once a power cut can no longer undo it. */
+static void report_outcome(fb_app *app, const fb_device *device) {
+    const bool settled = app->outcome >= FB_OUTCOME_ALARM || fb_memory_store_holds(&device->memory);
+    if (settled || fb_store_faulty()) {
+        fb_report_calibration(device, app->outcome, settled);
+        app->outcome = FB_OUTCOME_NONE;
     }
+}
+
+bool fb_app_must_write(fb_app *app) {
+    if (app->unsaved && !fb_store_busy()) {
+        const fb_device *device = &app->identity.kept->state.device;
+        if (app->outcome != FB_OUTCOME_NONE) {
+            report_outcome(app, device);
+        }
+        app->unsaved = fb_memory_store_save(&device->memory) || fb_events_save(&app->now) ||
+                       fb_recorder_save();
+    }
+    return app->unsaved;
+}
+
+fb_scene fb_app_show(const fb_app *app) {
+    fb_scene scene = app->identity.kept->state.scene;
+    if (HAS_INTERCONNECT) {
+        scene = fb_scene_add(scene, fb_scene_of_remote(app->now.remote));
+    }
+    if (app->drill_left) {
+        scene = fb_scene_add(scene, app->drill);
+    }
+    fb_panel_show(scene);
+    return scene;
 }

@@ -1,4 +1,4 @@
-/* The commands of docs/protocol.md. Injected readings go to a detector of their own. */
+/* The commands of docs/protocol.md. */
 #ifndef FB_COMMANDS_H
 #define FB_COMMANDS_H
 

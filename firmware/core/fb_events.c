@@ -1,23 +1,121 @@
 #include "fb_events.h"
 
-#include "fb_app.h"
+#include "fb_scene.h"
 #include "fb_store.h"
 
-void fb_events_append(const fb_event *event) {
-    const uint32_t what =
-        (uint32_t)event->faults << 16 | (uint32_t)event->reset << 8 | event->alarm;
-    /* A log that cannot be written takes nothing from the alarm. */
-    (void)fb_store_append(FB_STORE_EVENTS, &(fb_record){{event->seconds, what}});
+_Static_assert(sizeof(fb_event) == 3 * sizeof(uint32_t), "the EEPROM's format fixes its size");
+
+enum { RELEASED_FIRST_SLOT = 2, RELEASED_SLOTS = 16 };
+
+static fb_event logged;
+static uint8_t logged_sounding;
+
+/* The events of one ring that are still to be listed. */
+typedef struct {
+    fb_place place;
+    uint8_t left;
+} cursor;
+
+static cursor alarms, others;
+static uint16_t released_number, released_left;
+
+static uint8_t sounding_in(const fb_event *event) {
+    return fb_alarm_sounds(event->alarm) ? event->alarm : FB_ALARM_NONE;
 }
 
-bool fb_events_read(uint32_t age, fb_event *event) {
-    fb_record record;
-    if (!fb_store_read(FB_STORE_EVENTS, age, &record)) {
-        return false;
+void fb_events_start(uint16_t *boot) {
+    if (fb_store_read(fb_store_newest(FB_RING_ALARMS), &logged)) {
+        logged_sounding = sounding_in(&logged);
+        fb_event_note_boot(&logged, boot);
     }
-    const uint32_t what = record.words[1];
-    *event =
-        (fb_event){record.words[0], (uint16_t)(what >> 16), (uint8_t)what, (uint8_t)(what >> 8)};
-    /* A later release may have logged what this one has no name for. */
-    return event->alarm <= FB_ALARM_FAULT && event->reset <= FB_RESET_HARD_FAULT;
+    if (fb_store_read(fb_store_newest(FB_RING_EVENTS), &logged)) {
+        fb_event_note_boot(&logged, boot);
+    }
+}
+
+bool fb_events_save(fb_event *now) {
+    const uint8_t sounding = sounding_in(now);
+    if (sounding != logged_sounding && fb_store_append(FB_RING_ALARMS, now, !logged_sounding)) {
+        logged_sounding = sounding;
+    } else {
+        const bool news = now->reset || now->faults != logged.faults ||
+                          now->alarm != logged.alarm || now->remote != logged.remote ||
+                          now->drill != logged.drill;
+        if (!news || !fb_store_append(FB_RING_EVENTS, now, false)) {
+            return false;
+        }
+    }
+    now->reset = FB_RESET_NONE;
+    logged = *now;
+    return true;
+}
+
+static cursor oldest_of(fb_ring ring) {
+    cursor oldest = {fb_store_newest(ring), FB_STORE_EVENT_SLOTS};
+    oldest.place.number = (uint8_t)(oldest.place.number - (FB_STORE_EVENT_SLOTS - 1));
+    return oldest;
+}
+
+void fb_events_rewind(void) {
+    alarms = oldest_of(FB_RING_ALARMS);
+    others = oldest_of(FB_RING_EVENTS);
+    released_left = 0;
+    for (uint32_t slot = 0; slot < RELEASED_SLOTS; ++slot) {
+        uint32_t words[2];
+        uint16_t number;
+        if (fb_store_read_released(RELEASED_FIRST_SLOT + slot, words, &number) &&
+            (!released_left || (int16_t)(number - released_number) < 0)) {
+            released_number = number;
+            released_left = RELEASED_SLOTS;
+        }
+    }
+}
+
+static bool next_released(fb_event *event) {
+    while (released_left) {
+        --released_left;
+        const uint32_t slot = RELEASED_FIRST_SLOT + released_number++ % RELEASED_SLOTS;
+        uint32_t words[2];
+        uint16_t number;
+        if (fb_store_read_released(slot, words, &number)) {
+            *event = (fb_event){words[0], words[1] >> 16, .alarm = words[1] & 3u,
+                                .reset = words[1] >> 8 & 7u};
+            return true;
+        }
+    }
+    return false;
+}
+
+static void advance(cursor *at) {
+    --at->left;
+    ++at->place.number;
+}
+
+static bool peek(cursor *at, fb_event *event) {
+    while (at->left && !fb_store_read(at->place, event)) {
+        advance(at);
+    }
+    return at->left;
+}
+
+static bool is_earlier(const fb_event *event, const fb_event *than) {
+    const int16_t boots = (int16_t)(event->boot - than->boot);
+    return boots ? boots < 0 : event->seconds < than->seconds;
+}
+
+bool fb_events_next(fb_event *event) {
+    if (next_released(event)) {
+        return true;
+    }
+    fb_event other;
+    const bool has_alarm = peek(&alarms, event);
+    if (peek(&others, &other) && (!has_alarm || is_earlier(&other, event))) {
+        *event = other;
+        advance(&others);
+        return true;
+    }
+    if (has_alarm) {
+        advance(&alarms);
+    }
+    return has_alarm;
 }

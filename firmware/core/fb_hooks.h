@@ -1,8 +1,8 @@
 /* Your own code in the alarm. Define any of the four fb_hook_ functions in a C file in src/.
  *
- * They run in the main loop, one at a time, and each must return within a second. One that takes
- * longer, faults or overflows the stack resets the board. The alarm then goes on without any hook,
- * and shows the fault `hook`, until the reset button, a power cut or a new image.
+ * They run in the main loop, one at a time, and each should return within half a second. One that
+ * holds a cycle up for 2 s, faults or overflows the stack resets the board. The alarm then goes on
+ * without any hook, and shows the fault `hook`, until the reset button, a power cut or a new image.
  */
 #ifndef FB_HOOKS_H
 #define FB_HOOKS_H
@@ -12,6 +12,10 @@
 
 #include "fb_board.h"
 #include "fb_rules.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* What a cycle has read and decided. Any reading may be FB_MISSING. */
 typedef struct {
@@ -42,11 +46,15 @@ int16_t fb_hook_smoke(void);
 
 /* Sends one line, with its number and checksum. Programs read only lines of the form
  * "kind key=value ...", with kind and keys in lower case and no space in a value.
- * The format knows %d, %u, %s, %08X with any width up to 8, and %.1d or %.2d for tenths or
- * hundredths. */
+ * The format knows %d, %u, %s, %X and a width such as %08X. %.1d and %.2d write tenths and
+ * hundredths, and %.1r and %.2r do so for a reading, with `-` for FB_MISSING. */
 void fb_say(const char *format, ...);
 
 /* Whether two texts are equal. */
 bool fb_is(const char *text, const char *word);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

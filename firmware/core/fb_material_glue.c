@@ -9,7 +9,7 @@
 
 _Static_assert(FB_CHANNELS == FB_MATERIAL_CHANNELS, "the settings give each channel a source");
 
-static fb_material live, injected;
+static fb_material live, injected, saved;
 
 void fb_material_glue_start(void) {
     fb_material_init(&live);
@@ -23,12 +23,17 @@ void fb_material_glue_fresh(void) {
     fb_material_init(&injected);
 }
 
+void fb_material_glue_save(void) {
+    saved = injected;
+}
+
+void fb_material_glue_restore(void) {
+    injected = saved;
+}
+
 void fb_material_glue_inject(const int32_t values[FB_CHANNELS]) {
     fb_material_step(&injected, values);
-    fb_serial_begin("odour");
-    fb_serial_number(" is=", injected.result.index, 0);
-    fb_serial_number(",", injected.result.score, 0);
-    fb_serial_end();
+    fb_say("odour is=%d,%d", injected.result.index, injected.result.score);
 }
 
 static int32_t in_model_units(int32_t value) {
@@ -43,8 +48,7 @@ static void report_material(int32_t values[FB_CHANNELS]) {
             values[channel] == NO_VALUE ? FB_MATERIAL_MISSING : in_model_units(values[channel]);
     }
     fb_material_step(&live, values);
-    fb_serial_text(" material=");
-    fb_serial_text(fb_material_name(live.result.index));
+    fb_serial_add(" material=%s", fb_material_name(live.result.index));
 }
 #endif
 
@@ -70,13 +74,13 @@ static int32_t from_level(const fb_device *device, const fb_raw *raw, uint16_t l
 static int32_t value_of(uint8_t source, const fb_device *device, const fb_raw *raw) {
     switch (source) {
     case FB_SOURCE_TEMPERATURE:
-        return from_reading(device->reading.temperature, 10);
+        return from_reading(device->reading.temperature, FB_TEMPERATURE_PER_UNIT);
     case FB_SOURCE_HUMIDITY:
-        return from_reading(device->humidity, 10);
+        return from_reading(device->humidity, FB_HUMIDITY_PER_UNIT);
     case FB_SOURCE_SMOKE:
-        return from_reading(device->reading.smoke, 100);
+        return from_reading(device->reading.smoke, FB_SMOKE_PER_UNIT);
     case FB_SOURCE_CO:
-        return from_reading(device->reading.co, 10);
+        return from_reading(device->reading.co, FB_CO_PER_UNIT);
     case FB_SOURCE_MQ2:
         return from_level(device, raw, raw->levels[FB_MQ2]);
     case FB_SOURCE_MQ7:
@@ -87,10 +91,9 @@ static int32_t value_of(uint8_t source, const fb_device *device, const fb_raw *r
 }
 
 void fb_material_glue_identify(void) {
-    fb_serial_text(" channels=" FB_CHANNEL_NAMES);
-    fb_serial_number(" scale=", FB_CHANNEL_SCALE, 0);
+    fb_serial_add(" channels=%s scale=%u", FB_CHANNEL_NAMES, FB_CHANNEL_SCALE);
 #ifdef FB_WITH_MATERIAL
-    fb_serial_hex(" material=", FB_MATERIAL_HASH, 8);
+    fb_serial_add(" material=%8X", FB_MATERIAL_HASH);
 #endif
 }
 
@@ -99,12 +102,8 @@ void fb_material_glue_report(const fb_device *device, const fb_raw *raw) {
     int32_t values[FB_CHANNELS];
     for (int channel = 0; channel < FB_CHANNELS; ++channel) {
         values[channel] = value_of(sources[channel], device, raw);
-        fb_serial_text(channel ? "," : " ch=");
-        if (values[channel] == NO_VALUE) {
-            fb_serial_text("-");
-        } else {
-            fb_serial_number("", values[channel], 0);
-        }
+        fb_serial_add(values[channel] == NO_VALUE ? "%s-" : "%s%d",
+                      channel ? "," : " ch=", values[channel]);
     }
 #ifdef FB_WITH_MATERIAL
     report_material(values);

@@ -28,6 +28,10 @@ bool fb_material_glue_intact(void);
 /* Starts a new injected recording. The live one is not touched. */
 void fb_material_glue_fresh(void);
 
+/* Copy the state of the injected recording aside, and back. */
+void fb_material_glue_save(void);
+void fb_material_glue_restore(void);
+
 /* Replies with the answer to one injected row, in the model's own units. */
 void fb_material_glue_inject(const int32_t values[FB_CHANNELS]);
 
@@ -35,6 +39,8 @@ void fb_material_glue_inject(const int32_t values[FB_CHANNELS]);
 #define fb_material_glue_start() ((void)0)
 #define fb_material_glue_intact() true
 #define fb_material_glue_fresh() ((void)0)
+#define fb_material_glue_save() ((void)0)
+#define fb_material_glue_restore() ((void)0)
 #endif
 
 #endif

@@ -1,99 +1,108 @@
 #include "fb_panel.h"
 
-#include "fb_board.h"
+#include "fb_interconnect.h"
+#include "fb_port.h"
 
-enum { LONG_PRESS_TICKS = 3 * FB_PANEL_TICKS_PER_S, HUSHED = 0x80 };
-enum { ALL_LEDS = FB_PANEL_GREEN | FB_PANEL_YELLOW | FB_PANEL_RED };
+enum { GREEN = FB_OUTPUT_GREEN, YELLOW = FB_OUTPUT_YELLOW, RED = FB_OUTPUT_RED };
+enum { OFF, STEADY, SLOW_BLINK, DOUBLE_FLASH, CHIRP, QUICK_CHIRPS, TEMPORAL_3, TEMPORAL_4 };
 
 /* In every `period` ticks, `pulses` times on and off for `width` ticks each. */
-typedef struct {
+static const struct {
     uint16_t period;
     uint8_t pulses, width;
     const char *name;
-} rhythm;
-
-static const rhythm off = {400, 0, 1, "off"};
-static const rhythm steady = {1, 1, 1, ""};
-static const rhythm slow_blink = {10, 1, 5, ""};
-static const rhythm double_flash = {20, 2, 1, ""};
-static const rhythm chirp = {400, 1, 1, "chirp"};
-static const rhythm temporal_3 = {40, 3, 5, "t3"};
-static const rhythm temporal_4 = {57, 4, 1, "t4"};
-
-static const struct {
-    uint32_t leds;
-    const char *led_name;
-    const rhythm *light, *sound;
-} signals[] = {
-    [FB_SIGNAL_WAIT] = {FB_PANEL_YELLOW, "yellow", &slow_blink, &off},
-    [FB_SIGNAL_CLEAN] = {FB_PANEL_GREEN, "green", &steady, &off},
-    [FB_SIGNAL_FAULT] = {FB_PANEL_YELLOW, "yellow", &double_flash, &chirp},
-    [FB_SIGNAL_CO] = {FB_PANEL_RED, "red", &temporal_4, &temporal_4},
-    [FB_SIGNAL_SMOLDERING] = {FB_PANEL_YELLOW, "yellow", &steady, &temporal_3},
-    [FB_SIGNAL_FLAME] = {FB_PANEL_RED, "red", &steady, &temporal_3},
-    [FB_SIGNAL_TEST_FIRE] = {ALL_LEDS, "green+yellow+red", &steady, &temporal_3},
-    [FB_SIGNAL_TEST_CO] = {ALL_LEDS, "green+yellow+red", &steady, &temporal_4},
+} rhythms[] = {
+    [OFF] = {1, 0, 1, "off"},        [STEADY] = {1, 1, 1, ""},
+    [SLOW_BLINK] = {10, 1, 5, ""},   [DOUBLE_FLASH] = {20, 2, 1, ""},
+    [CHIRP] = {400, 1, 1, "chirp"},  [QUICK_CHIRPS] = {10, 1, 1, "chirp"},
+    [TEMPORAL_3] = {40, 3, 5, "t3"}, [TEMPORAL_4] = {57, 4, 1, "t4"},
 };
 
-/* The signal and HUSHED share a byte, so that the interrupt never sees half a change. */
-static volatile uint8_t shown = FB_SIGNAL_WAIT;
-static volatile uint8_t taps, long_presses;
+static const struct {
+    uint8_t leds, light, sound;
+} signals[] = {
+    [FB_SIGNAL_CLEAN] = {GREEN, STEADY, OFF},
+    [FB_SIGNAL_WAIT] = {YELLOW, SLOW_BLINK, OFF},
+    [FB_SIGNAL_TEST_CO] = {GREEN | YELLOW | RED, STEADY, TEMPORAL_4},
+    [FB_SIGNAL_TEST_FIRE] = {GREEN | YELLOW | RED, STEADY, TEMPORAL_3},
+    [FB_SIGNAL_FAULT] = {YELLOW, DOUBLE_FLASH, CHIRP},
+    [FB_SIGNAL_TEST_FAILED] = {YELLOW, DOUBLE_FLASH, QUICK_CHIRPS},
+    [FB_SIGNAL_REMOTE_CO] = {YELLOW | RED, SLOW_BLINK, TEMPORAL_4},
+    [FB_SIGNAL_CO] = {RED, TEMPORAL_4, TEMPORAL_4},
+    [FB_SIGNAL_REMOTE_FIRE] = {YELLOW | RED, SLOW_BLINK, TEMPORAL_3},
+    [FB_SIGNAL_SMOLDERING] = {YELLOW, STEADY, TEMPORAL_3},
+    [FB_SIGNAL_FLAME] = {RED, STEADY, TEMPORAL_3},
+};
 
-static const rhythm *sound_of(uint32_t signal) {
-    return (signal & HUSHED) ? &off : signals[signal].sound;
+typedef struct {
+    uint32_t rhythm, position;
+} player;
+
+/* One word, so that the interrupt never sees half a change. */
+typedef union {
+    fb_scene scene;
+    uint32_t word;
+} packed_scene;
+
+static volatile packed_scene shown = {{.light = FB_SIGNAL_WAIT}};
+static volatile uint16_t counts[FB_OUTPUTS + 1];
+static volatile bool counting;
+
+static bool plays(player *playing, uint32_t rhythm) {
+    if (rhythm != playing->rhythm || ++playing->position == rhythms[rhythm].period) {
+        *playing = (player){rhythm, 0};
+    }
+    const uint32_t slot = playing->position / rhythms[rhythm].width;
+    return slot < 2u * rhythms[rhythm].pulses && slot % 2 == 0;
 }
 
-static bool is_on(const rhythm *pattern, uint32_t position) {
-    const uint32_t slot = position % pattern->period / pattern->width;
-    return slot < 2u * pattern->pulses && slot % 2 == 0;
-}
-
-static void sample_button(bool pressed) {
-    /* A button that is down at reset, or stuck, counts for nothing until it comes up. */
-    static uint8_t held = LONG_PRESS_TICKS;
-    if (!pressed) {
-        if (held && held < LONG_PRESS_TICKS) {
-            ++taps;
-        }
-        held = 0;
-    } else if (held < LONG_PRESS_TICKS && ++held == LONG_PRESS_TICKS) {
-        ++long_presses;
+static void count_active_pins(void) {
+    const uint32_t active = fb_port_outputs_active() | 1u << FB_OUTPUTS;
+    for (uint32_t output = 0; output <= FB_OUTPUTS; ++output) {
+        counts[output] = (uint16_t)(counts[output] + (active >> output & 1u));
     }
 }
 
-void fb_panel_show(fb_signal signal, bool hushed) {
-    shown = (uint8_t)(hushed ? (int)signal | HUSHED : (int)signal);
+void fb_panel_show(fb_scene scene) {
+    shown.word = (packed_scene){scene}.word;
 }
 
-uint32_t fb_panel_tick(bool pressed) {
-    static const rhythm *playing;
-    static uint32_t position;
-    sample_button(pressed);
-    const uint32_t now = shown;
-    const uint32_t signal = now & ~(uint32_t)HUSHED;
-    const rhythm *sound = signals[signal].sound;
-    if (sound != playing || ++position == sound->period) {
-        playing = sound;
-        position = 0;
+uint32_t fb_panel_tick(void) {
+    static player light, sound;
+    const fb_scene scene = (packed_scene){.word = shown.word}.scene;
+    if (counting) {
+        count_active_pins();
     }
-    return (is_on(signals[signal].light, position) ? signals[signal].leds : 0) |
-           (is_on(sound_of(now), position) ? FB_PANEL_BUZZER : 0u);
+    uint32_t outputs = scene.relays;
+    if (plays(&light, signals[scene.light].light)) {
+        outputs |= signals[scene.light].leds;
+    }
+    if (plays(&sound, signals[scene.sound].sound)) {
+        outputs |= FB_OUTPUT_BUZZER;
+    }
+    if (FB_OUTPUTS_FITTED & FB_OUTPUT_INTERCONNECT &&
+        fb_interconnect_tick(fb_port_outputs_active() & FB_OUTPUT_INTERCONNECT, scene.call)) {
+        outputs |= FB_OUTPUT_INTERCONNECT;
+    }
+    return outputs;
 }
 
-uint8_t fb_panel_take_events(void) {
-    static uint8_t taps_taken, long_presses_taken;
-    const uint8_t taps_now = taps, long_presses_now = long_presses;
-    const int events = (taps_now != taps_taken ? FB_EVENT_TAP : 0) |
-                       (long_presses_now != long_presses_taken ? FB_EVENT_LONG_PRESS : 0);
-    taps_taken = taps_now;
-    long_presses_taken = long_presses_now;
-    return (uint8_t)events;
+const volatile uint16_t *fb_panel_counts(void) {
+    counting = true;
+    return counts;
 }
 
-const char *fb_panel_led_name(void) {
-    return signals[shown & ~HUSHED].led_name;
+const char *fb_panel_led_name(uint8_t signal) {
+    static const char *const names[] = {
+        [GREEN] = "green",
+        [YELLOW] = "yellow",
+        [RED] = "red",
+        [YELLOW | RED] = "yellow+red",
+        [GREEN | YELLOW | RED] = "green+yellow+red",
+    };
+    return names[signals[signal].leds];
 }
 
-const char *fb_panel_buzzer_name(void) {
-    return sound_of(shown)->name;
+const char *fb_panel_buzzer_name(uint8_t signal) {
+    return rhythms[signals[signal].sound].name;
 }

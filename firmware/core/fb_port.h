@@ -13,4 +13,34 @@ void fb_port_eeprom_write(uint32_t index, uint32_t value);
 /* Says that fb_serial_waiting has bytes to send. */
 void fb_port_serial_start(void);
 
+/* The next byte that has arrived, or -1. At least FB_INBOX_BYTES can wait. */
+int fb_port_serial_take(void);
+
+/* The FB_OUTPUT_ bits whose pins read as active, whoever drives them. */
+uint32_t fb_port_outputs_active(void);
+
+typedef struct {
+    uint16_t least, most;
+} fb_range;
+
+/* What the drivers saw in the last cycle, for the `probe` command. */
+typedef struct {
+    uint32_t milliseconds;
+    uint32_t edges;
+    fb_range bits[2];   /* the microseconds of the DHT's zeros and ones */
+    fb_range counts[2]; /* of each MQ */
+} fb_probe;
+
+void fb_port_probe(fb_probe *probe);
+
+/* Widens a range, which starts all zero, to take in `value`. */
+static inline void fb_range_include(fb_range *range, uint16_t value) {
+    if (!range->most || value < range->least) {
+        range->least = value;
+    }
+    if (value > range->most) {
+        range->most = value;
+    }
+}
+
 #endif

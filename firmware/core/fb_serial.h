@@ -6,14 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Each buffer has one writer and one reader, so the interrupts and the main loop need no lock. */
+#include "fb_hooks.h" /* fb_say, which sends a whole line, and its format */
 
-/* For the interrupt: how many bytes wait at `*bytes`. They stay there until fb_serial_sent. */
+/* For the interrupt: how many bytes wait at `*bytes`. They stay there until fb_serial_sent.
+ * The buffer has one writer and one reader, so it needs no lock. */
 uint32_t fb_serial_waiting(const char **bytes);
 void fb_serial_sent(uint32_t count);
-
-/* For the interrupt: takes one byte that has arrived. */
-void fb_serial_receive(uint8_t byte);
 
 typedef enum {
     FB_RECEIVED_NOTHING,
@@ -29,12 +27,9 @@ fb_received fb_serial_take(const char **text);
 /* Whether all finished lines have been sent. */
 bool fb_serial_idle(void);
 
-/* A line is `begin`, any of the three after it, and `end`. */
-void fb_serial_begin(const char *kind);
-void fb_serial_text(const char *text);
-/* Writes `prefix`, then `value` / 10^decimals. */
-void fb_serial_number(const char *prefix, int32_t value, uint32_t decimals);
-void fb_serial_hex(const char *prefix, uint32_t value, uint32_t digits);
+/* A line in parts is `begin`, any number of `add`, and `end`. */
+void fb_serial_begin(void);
+void fb_serial_add(const char *format, ...);
 void fb_serial_end(void);
 
 #endif

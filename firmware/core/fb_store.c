@@ -2,73 +2,170 @@
 
 #include "fb_checksum.h"
 #include "fb_port.h"
+#include "fb_rules.h"
 
-enum { VERSION = 1, CALIBRATION_SLOTS = 2 };
-enum { HEADER, FIRST, SECOND, CHECK, SLOT_WORDS };
+/* A ring earns one credit in this time, and saves up to MOST_CREDIT. A slot costs enough that no
+ * word is written 100,000 times in ten years. */
+enum { CREDIT_TICKS = 400 / FB_TICK_S, MOST_CREDIT = 32 };
 
-typedef struct {
-    uint32_t first, slots;
-} ring;
+enum { RELEASED_VERSION = 1, RELEASED_SLOT_WORDS = 4, RELEASED_WORDS = 72 };
+enum { MEMORY_SLOTS = 8, MEMORY_WORDS = 5, EVENT_WORDS = 4 };
+enum {
+    MEMORY_FIRST = RELEASED_WORDS,
+    ALARMS_FIRST = MEMORY_FIRST + MEMORY_SLOTS * MEMORY_WORDS,
+    EVENTS_FIRST = ALARMS_FIRST + FB_STORE_EVENT_SLOTS * EVENT_WORDS,
+    INCIDENTS_FIRST = EVENTS_FIRST + FB_STORE_EVENT_SLOTS * EVENT_WORDS,
+};
+_Static_assert(INCIDENTS_FIRST + FB_STORE_INCIDENT_SLOTS * FB_STORE_INCIDENT_WORDS <= 1024,
+               "the smallest part has 4 KiB of EEPROM");
 
-static const ring rings[] = {
-    [FB_STORE_CALIBRATION] = {0, CALIBRATION_SLOTS},
-    [FB_STORE_EVENTS] = {CALIBRATION_SLOTS, FB_STORE_EVENT_SLOTS},
+/* The numbers of slots divide 256, so a record's number gives its slot even when it wraps. */
+static const struct {
+    uint8_t first, slots, slot_words, record_words, cost;
+} rings[FB_RINGS] = {
+    [FB_RING_MEMORY] = {MEMORY_FIRST, MEMORY_SLOTS, MEMORY_WORDS, MEMORY_WORDS - 1, 1},
+    [FB_RING_ALARMS] = {ALARMS_FIRST, FB_STORE_EVENT_SLOTS, EVENT_WORDS, EVENT_WORDS - 1, 1},
+    [FB_RING_EVENTS] = {EVENTS_FIRST, FB_STORE_EVENT_SLOTS, EVENT_WORDS, EVENT_WORDS - 1, 1},
+    [FB_RING_INCIDENTS] = {INCIDENTS_FIRST, FB_STORE_INCIDENT_SLOTS, FB_STORE_INCIDENT_WORDS, 9, 2},
 };
 
-/* The rings' sizes divide 2^16, so a record's number gives its slot even when it wraps. */
-static uint32_t address_of(const ring *kind, uint32_t number) {
-    return (kind->first + number % kind->slots) * SLOT_WORDS;
+/* A record's last word is `crc << 16 | credit << 8 | number`. The credit is stored, or else each
+ * power cut would renew it. */
+typedef uint32_t record[FB_STORE_MOST_WORDS + 1];
+
+static struct {
+    uint8_t newest, credit;
+} states[FB_RINGS];
+static uint8_t faulty_rings;
+static bool tried;
+
+static record job;
+static fb_place job_place;
+static uint32_t job_left;
+
+static uint32_t address_of(fb_place place) {
+    const uint32_t slot = place.number % rings[place.ring].slots;
+    return rings[place.ring].first + slot * rings[place.ring].slot_words + place.offset;
 }
 
-static uint32_t check_of(const uint32_t slot[SLOT_WORDS]) {
-    return fb_checksum_bytes(slot, CHECK * sizeof slot[0]);
-}
-
-static bool load(const ring *kind, uint32_t number, uint32_t slot[SLOT_WORDS]) {
-    for (uint32_t word = 0; word < SLOT_WORDS; ++word) {
-        slot[word] = fb_port_eeprom_read(address_of(kind, number) + word);
+static void fetch(uint32_t address, uint32_t *words, uint32_t count) {
+    while (count--) {
+        words[count] = fb_port_eeprom_read(address + count);
     }
-    return slot[HEADER] >> 16 == VERSION && slot[CHECK] == check_of(slot);
 }
 
-/* The number of the newest record, or 0 in an empty ring. */
-static uint16_t newest(const ring *kind) {
-    uint16_t best = 0;
+static uint32_t crc_of(const record words, uint32_t count) {
+    return fb_checksum_bytes(words, count * sizeof words[0] + sizeof(uint16_t));
+}
+
+static bool load(fb_place place, record words) {
+    fetch(address_of(place), words, place.words + 1u);
+    return words[place.words] >> 16 == crc_of(words, place.words);
+}
+
+static void find_newest(fb_ring ring) {
     bool found = false;
-    for (uint32_t index = 0; index < kind->slots; ++index) {
-        uint32_t slot[SLOT_WORDS];
-        if (load(kind, index, slot) && (!found || (uint16_t)(slot[HEADER] - best) < 0x8000u)) {
-            best = (uint16_t)slot[HEADER];
+    states[ring].credit = MOST_CREDIT;
+    for (fb_place place = fb_store_newest(ring); place.number < rings[ring].slots; ++place.number) {
+        record words;
+        if (load(place, words)) {
+            const uint32_t last = words[place.words];
+            if (!found || (int8_t)(last - states[ring].newest) > 0) {
+                states[ring].newest = (uint8_t)last;
+                states[ring].credit = (uint8_t)(last >> 8);
+            }
             found = true;
         }
     }
-    return best;
 }
 
-static bool read_numbered(const ring *kind, uint16_t number, fb_record *record) {
-    uint32_t slot[SLOT_WORDS];
-    if (!load(kind, number, slot) || (uint16_t)slot[HEADER] != number) {
+void fb_store_start(void) {
+    for (fb_ring ring = 0; ring < FB_RINGS; ++ring) {
+        find_newest(ring);
+    }
+}
+
+void fb_store_cycle(void) {
+    static uint8_t ticks;
+    if (++ticks == CREDIT_TICKS) {
+        ticks = 0;
+        for (fb_ring ring = 0; ring < FB_RINGS; ++ring) {
+            if (states[ring].credit < MOST_CREDIT) {
+                ++states[ring].credit;
+            }
+        }
+    }
+}
+
+fb_place fb_store_newest(fb_ring ring) {
+    return (fb_place){(uint8_t)ring, states[ring].newest, 0, rings[ring].record_words};
+}
+
+bool fb_store_read(fb_place place, void *content) {
+    record words;
+    if (!load(place, words) || (uint8_t)words[place.words] != place.number) {
         return false;
     }
-    *record = (fb_record){{slot[FIRST], slot[SECOND]}};
+    __builtin_memcpy(content, words, place.words * sizeof words[0]);
     return true;
 }
 
-bool fb_store_read(fb_store_kind kind, uint32_t age, fb_record *record) {
-    return read_numbered(&rings[kind], (uint16_t)(newest(&rings[kind]) - age), record);
+bool fb_store_read_released(uint32_t slot, uint32_t content[2], uint16_t *number) {
+    uint32_t words[RELEASED_SLOT_WORDS];
+    fetch(slot * RELEASED_SLOT_WORDS, words, RELEASED_SLOT_WORDS);
+    *number = (uint16_t)words[0];
+    content[0] = words[1];
+    content[1] = words[2];
+    return words[0] >> 16 == RELEASED_VERSION &&
+           words[3] == fb_checksum_bytes(words, 3 * sizeof words[0]);
 }
 
-bool fb_store_append(fb_store_kind kind, const fb_record *record) {
-    const uint16_t number = (uint16_t)(newest(&rings[kind]) + 1u);
-    const uint32_t address = address_of(&rings[kind], number);
-    uint32_t slot[SLOT_WORDS] = {(uint32_t)VERSION << 16 | number, record->words[0],
-                                 record->words[1], 0};
-    slot[CHECK] = check_of(slot);
-    /* The header goes first and comes back last, so a slot that is half written has none. */
-    fb_port_eeprom_write(address + HEADER, 0);
-    for (uint32_t word = SLOT_WORDS; word-- > 0;) {
-        fb_port_eeprom_write(address + word, slot[word]);
+bool fb_store_append(fb_ring ring, const void *content, bool urgent) {
+    if (states[ring].credit < rings[ring].cost + !urgent) {
+        return false;
     }
-    fb_record written;
-    return read_numbered(&rings[kind], number, &written);
+    states[ring].credit = (uint8_t)(states[ring].credit - rings[ring].cost);
+    fb_place place = fb_store_newest(ring);
+    ++place.number;
+    fb_store_add(place, content);
+    return true;
+}
+
+void fb_store_add(fb_place place, const void *content) {
+    __builtin_memcpy(job, content, place.words * sizeof job[0]);
+    job[place.words] = (uint32_t)states[place.ring].credit << 8 | place.number;
+    job[place.words] |= crc_of(job, place.words) << 16;
+    job_place = place;
+    job_left = place.words + 1u;
+}
+
+bool fb_store_busy(void) {
+    return job_left;
+}
+
+/* The word with the number and the checksum goes last, so a record is either whole or not there. */
+void fb_store_write(void) {
+    const uint32_t word = job_place.words + 1u - job_left--;
+    const uint32_t address = address_of(job_place) + word;
+    const uint32_t ring_bit = 1u << job_place.ring;
+    /* So a supply that fails again and again in one record spends no more of the words before. */
+    if (fb_port_eeprom_read(address) != job[word]) {
+        fb_port_eeprom_write(address, job[word]);
+    }
+    if (fb_port_eeprom_read(address) != job[word]) {
+        faulty_rings |= (uint8_t)ring_bit;
+        job_left = 0;
+    } else if (!job_left && !job_place.offset) {
+        faulty_rings &= (uint8_t)~ring_bit;
+        states[job_place.ring].newest = job_place.number;
+    }
+    tried |= !job_left;
+}
+
+bool fb_store_faulty(void) {
+    return faulty_rings;
+}
+
+bool fb_store_tried(void) {
+    return tried;
 }

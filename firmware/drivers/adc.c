@@ -82,7 +82,7 @@ static uint16_t mean(const run *plan, const volatile uint16_t *samples, uint32_t
 }
 
 void adc_start(void) {
-    static const uint8_t pins[] = {FB_PIN_MQ2, FB_PIN_MQ7, FB_CHANNEL_PIN_LIST};
+    static const uint8_t pins[] = {FB_ANALOG_PINS};
     for (uint32_t index = 0; index < sizeof pins; ++index) {
         gpio_configure(pins[index], GPIO_ANALOG);
     }
@@ -116,8 +116,17 @@ void adc_take(fb_raw *raw) {
     for (uint32_t mq = 0; mq < FB_MQS; ++mq) {
         raw->levels[mq] = mean(&burst, burst_samples, mq);
     }
+#ifndef FB_PIN_MQ7
+    raw->levels[FB_MQ7] = 0; /* The burst has read the MQ-2 in its place. */
+#endif
     raw->vref = runs_done == 2 ? mean(&slow, slow_samples, 0) : 0;
     for (uint32_t input = 1; input < SLOW_INPUTS; ++input) {
         raw->pin_levels[input - 1] = mean(&slow, slow_samples, input);
+    }
+}
+
+void adc_probe(fb_probe *probe) {
+    for (uint32_t index = 0; index < FB_MQS * BURST_SCANS; ++index) {
+        fb_range_include(&probe->counts[index % FB_MQS], burst_samples[index]);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "fb_board.h"
 #include "fb_device.h"
+#include "fb_port.h"
 
 void adc_start(void);
 
@@ -13,6 +14,9 @@ void adc_request(void);
 
 /* Fills in the means, and stops a run that has not finished; then `raw->vref` is 0. */
 void adc_take(fb_raw *raw);
+
+/* Fills in the counts of the last burst. */
+void adc_probe(fb_probe *probe);
 
 void adc_dma_handler(void);
 

@@ -28,6 +28,10 @@ static inline void cortex_start_systick(uint32_t cycles) {
     SYST_CSR = ENABLE | TICKINT | PROCESSOR_CLOCK;
 }
 
+static inline void cortex_sleep(void) {
+    __asm volatile("wfi" ::: "memory");
+}
+
 /* Sleeps until an interrupt has set `*flag`, then clears it. Interrupts are masked around the
  * test, so that one which comes just before the sleep still ends it. */
 static inline void cortex_sleep_until(volatile bool *flag) {

@@ -5,8 +5,9 @@
 #include "gpio.h"
 #include "rcc.h"
 
-/* The start pulse lasts one phase, and the 5 ms frame has a second one to arrive in. */
-enum { PHASE_US = 20000 };
+/* The start pulse lasts one phase, and the 5 ms frame has a second one to arrive in. A DHT11 needs
+ * a pulse of at least 18 ms and a DHT22 one of at most 20, and HSI may be 3 % off. */
+enum { PHASE_US = 19000 };
 /* From one falling edge to the next, a 0 takes about 77 us, a 1 120 us and the handshake 160. */
 enum { ONE_US = 99, LONGEST_BIT_US = 150 };
 /* The handshake has the first two edges; each later one ends a bit. */
@@ -21,7 +22,7 @@ static void time_phase(void) {
 }
 
 void dht11_start(void) {
-    gpio_configure(FB_PIN_DHT11, GPIO_OUTPUT | GPIO_OPEN_DRAIN | GPIO_PULL_UP);
+    gpio_configure(FB_PIN_DHT11, GPIO_OUTPUT | GPIO_OPEN_DRAIN | GPIO_PULL_UP | GPIO_HIGH);
     rcc_enable(&RCC->APB2ENR, RCC_APB2ENR_SYSCFGEN);
     SYSCFG->EXTICR[DHT11_EXTI_LINE / 4] = FB_PIN_DHT11 / 16 << (DHT11_EXTI_LINE % 4 * 4);
     EXTI->FTSR = BIT(DHT11_EXTI_LINE);
@@ -90,4 +91,15 @@ bool dht11_take(fb_raw *raw) {
                 : gpio_read(FB_PIN_DHT11) ? FB_LINE_SILENT
                                           : FB_LINE_STUCK_LOW;
     return true;
+}
+
+void dht11_probe(fb_probe *probe) {
+    /* A read under way is overwriting the last one. */
+    while (phase == LISTENING) {
+    }
+    probe->edges = edges;
+    for (uint32_t edge = 2; edge < probe->edges; ++edge) {
+        const uint16_t width = (uint16_t)(times[edge] - times[edge - 1]);
+        fb_range_include(&probe->bits[width > ONE_US], width);
+    }
 }

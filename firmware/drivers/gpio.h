@@ -6,14 +6,14 @@
 
 /* One mode, and any of the options. */
 enum { GPIO_INPUT, GPIO_OUTPUT, GPIO_ALTERNATE, GPIO_ANALOG };
-enum { GPIO_OPEN_DRAIN = 4, GPIO_PULL_UP = 8 };
-#define GPIO_FUNCTION(number) (GPIO_ALTERNATE | (number) << 4)
+enum { GPIO_OPEN_DRAIN = 4, GPIO_PULL_UP = 8, GPIO_HIGH = 16 };
+#define GPIO_FUNCTION(number) (GPIO_ALTERNATE | (number) << 5)
 
-/* An open-drain output starts released, any other output low. */
+/* An output starts low, unless GPIO_HIGH is among the options. */
 void gpio_configure(uint32_t pin, uint32_t how);
 
 __attribute__((always_inline)) static inline GPIO_registers *gpio_port(uint32_t pin) {
-    return pin < 16 ? GPIOA : pin < 32 ? GPIOB : GPIOC;
+    return (GPIO_registers *)((uintptr_t)GPIOA + pin / 16 * ((uintptr_t)GPIOB - (uintptr_t)GPIOA));
 }
 
 __attribute__((always_inline)) static inline void gpio_write(uint32_t pin, bool high) {

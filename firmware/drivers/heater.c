@@ -16,7 +16,7 @@ void heater_start(void) {
     TIMER->ARR = STEPS - 1;
     TIMER->CCMR[CHANNEL / 2] = (PWM_MODE_1 << TIM_CCMR1_OC1M | BIT(TIM_CCMR1_OC1PE))
                                << (CHANNEL % 2 * 8);
-    TIMER->CCER = BIT(TIM_CCER_CC1E + CHANNEL * 4);
+    TIMER->CCER = (BIT(TIM_CCER_CC1E) | FB_HEATER_ACTIVE_LOW << TIM_CCER_CC1P) << CHANNEL * 4;
     TIMER->EGR = BIT(TIM_EGR_UG);
     TIMER->CR1 = BIT(TIM_CR1_CEN);
     gpio_configure(FB_PIN_MQ7_HEATER, GPIO_FUNCTION(FB_HEATER_FUNCTION));

@@ -1,10 +1,23 @@
 #include "rcc.h"
 
-enum { VOLTAGE_RANGE_1 = 1, TIMES_6 = 2, OVER_3 = 2, FROM_PLL = 3 };
+enum { VOLTAGE_RANGE_1 = 1, TIMES_6 = 2, OVER_3 = 2, MSI_4_MHZ = 6, FROM_HSI = 1, FROM_PLL = 3 };
 
 static void wait_for(const reg *status, uint32_t mask, uint32_t value) {
     while ((*status & mask) != value) {
     }
+}
+
+/* ST allows the clock to grow at most fourfold at a time, in steps at least 5 us apart. */
+static void pause_between_steps(void) {
+    enum { CLOCKS_IN_5_US = 160 };
+    for (volatile uint32_t turns = 0; turns < CLOCKS_IN_5_US / 4; ++turns) {
+    }
+}
+
+static void switch_to(uint32_t source) {
+    RCC->CFGR = (RCC->CFGR & ~(3u << RCC_CFGR_SW)) | source << RCC_CFGR_SW;
+    wait_for(&RCC->CFGR, 3u << RCC_CFGR_SWS, source << RCC_CFGR_SWS);
+    pause_between_steps();
 }
 
 void rcc_start_32_mhz(void) {
@@ -18,13 +31,16 @@ void rcc_start_32_mhz(void) {
     FLASH->ACR |= BIT(FLASH_ACR_PRFTEN) | BIT(FLASH_ACR_LATENCY);
     wait_for(&FLASH->ACR, BIT(FLASH_ACR_LATENCY), BIT(FLASH_ACR_LATENCY));
 
+    RCC->ICSCR = (RCC->ICSCR & ~(7u << RCC_ICSCR_MSIRANGE)) | MSI_4_MHZ << RCC_ICSCR_MSIRANGE;
+    wait_for(&RCC->CR, BIT(RCC_CR_MSIRDY), BIT(RCC_CR_MSIRDY));
+    pause_between_steps();
     RCC->CR |= BIT(RCC_CR_HSION);
     wait_for(&RCC->CR, BIT(RCC_CR_HSIRDY), BIT(RCC_CR_HSIRDY));
-    RCC->CFGR = TIMES_6 << RCC_CFGR_PLLMUL | OVER_3 << RCC_CFGR_PLLDIV;
+    switch_to(FROM_HSI);
+    RCC->CFGR |= TIMES_6 << RCC_CFGR_PLLMUL | OVER_3 << RCC_CFGR_PLLDIV;
     RCC->CR |= BIT(RCC_CR_PLLON);
     wait_for(&RCC->CR, BIT(RCC_CR_PLLRDY), BIT(RCC_CR_PLLRDY));
-    RCC->CFGR |= FROM_PLL << RCC_CFGR_SW;
-    wait_for(&RCC->CFGR, 3u << RCC_CFGR_SWS, FROM_PLL << RCC_CFGR_SWS);
+    switch_to(FROM_PLL);
 }
 
 void rcc_enable(reg *enables, uint32_t bit) {

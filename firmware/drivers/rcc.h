@@ -4,7 +4,7 @@
 
 #include "stm32l1.h"
 
-/* Goes from the reset clock to 32 MHz on all buses. If that never happens, the watchdog resets. */
+/* Goes from 2.1 MHz by 4.2 and 16 to 32 MHz on all buses. If it fails, the watchdog resets. */
 void rcc_start_32_mhz(void);
 
 /* Sets `bit` in an enable register; the peripheral is usable on return. */

@@ -10,6 +10,10 @@
 #define USART (FB_USART == 1 ? USART1 : FB_USART == 2 ? USART2 : USART3)
 #define DMA_INDEX (USART_DMA_IRQ - DMA1_Channel1_IRQ)
 #define DMA_CHANNEL (&DMA1->channels[DMA_INDEX])
+#define RECEIVE_CHANNEL (&DMA1->channels[FB_USART == 1 ? 4 : FB_USART == 2 ? 5 : 2])
+
+/* DMA goes round and round in this. One byte more tells a full inbox from an empty one. */
+static volatile uint8_t inbox[FB_INBOX_BYTES + 1];
 
 void usart_start(void) {
 #if FB_USART == 1
@@ -19,10 +23,14 @@ void usart_start(void) {
 #endif
     rcc_enable(&RCC->AHBENR, RCC_AHBENR_DMA1EN);
     DMA_CHANNEL->CPAR = (uint32_t)(uintptr_t)&USART->DR;
-    USART->CR3 = BIT(USART_CR3_DMAT);
+    RECEIVE_CHANNEL->CPAR = (uint32_t)(uintptr_t)&USART->DR;
+    RECEIVE_CHANNEL->CMAR = (uint32_t)(uintptr_t)inbox;
+    RECEIVE_CHANNEL->CNDTR = sizeof inbox;
+    RECEIVE_CHANNEL->CCR = BIT(DMA_CCR1_CIRC) | BIT(DMA_CCR1_MINC) | BIT(DMA_CCR1_EN);
+    USART->CR3 = BIT(USART_CR3_DMAT) | BIT(USART_CR3_DMAR);
     USART->BRR = (FB_CLOCK_HZ + FB_BAUD / 2) / FB_BAUD;
     gpio_configure(FB_PIN_SERIAL_RX, GPIO_FUNCTION(FB_SERIAL_FUNCTION) | GPIO_PULL_UP);
-    USART->CR1 = BIT(USART_CR1_UE) | BIT(USART_CR1_TE) | BIT(USART_CR1_RE) | BIT(USART_CR1_RXNEIE);
+    USART->CR1 = BIT(USART_CR1_UE) | BIT(USART_CR1_TE) | BIT(USART_CR1_RE) | BIT(USART_CR1_IDLEIE);
     gpio_configure(FB_PIN_SERIAL_TX, GPIO_FUNCTION(FB_SERIAL_FUNCTION));
     cortex_enable_irq(USART_IRQ);
     cortex_enable_irq(USART_DMA_IRQ);
@@ -33,10 +41,19 @@ void fb_port_serial_start(void) {
     cortex_raise_irq(USART_DMA_IRQ);
 }
 
+int fb_port_serial_take(void) {
+    static uint32_t taken;
+    if ((taken + RECEIVE_CHANNEL->CNDTR) % sizeof inbox == 0) {
+        return -1;
+    }
+    const uint8_t byte = inbox[taken];
+    taken = (taken + 1) % sizeof inbox;
+    return byte;
+}
+
 void usart_handler(void) {
-    /* Reading DR also clears an overrun, which would otherwise interrupt for ever. */
-    if (USART->SR & (BIT(USART_SR_RXNE) | BIT(USART_SR_ORE))) {
-        fb_serial_receive((uint8_t)USART->DR);
+    if (USART->SR & BIT(USART_SR_IDLE)) {
+        (void)USART->DR; /* After SR, this read clears the flag. */
         board_woken = true;
     }
 }

@@ -1,4 +1,5 @@
-/* The serial port, on interrupts: one per byte received, and one per line sent by DMA. */
+/* The serial port. DMA moves the bytes both ways, so none is lost while the EEPROM stalls the core.
+ */
 #ifndef USART_H
 #define USART_H
 
@@ -11,7 +12,7 @@
 
 void usart_start(void);
 
-/* These wake the main loop when a byte has arrived or the last one has gone. */
+/* These wake the main loop when bytes have stopped arriving, or the last one has gone. */
 void usart_handler(void);
 void usart_dma_handler(void);
 

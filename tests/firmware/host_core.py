@@ -1,15 +1,23 @@
 """firmware/core built for the host under ASan and UBSan, and the scripts that drive it."""
 
+import itertools
 import os
+import struct
 import subprocess
 from pathlib import Path
 
 from firebayes.codegen.emit.generate import generate_firmware
 from firebayes.codegen.project.project import FIRMWARE
+from firebayes.codegen.project.settings import OUTPUTS
 from firebayes.trainer.spec import wire
 from firebayes.trainer.spec.live import Status
 
-POWER, PIN = 1, 2
+POWER, PIN, WATCHDOG, SOFTWARE, HARD_FAULT = range(1, 6)
+EEPROM_WORDS = 1024
+SANITIZED = (
+    *("-O0", "-g", "-Wall", "-Wextra", "-Wconversion", "-Werror"),
+    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+)
 VREF = 24000
 """With the harness's VREFINT_CAL of 1650, a supply of 3.3 V."""
 
@@ -31,6 +39,20 @@ def cycles(count, dht11=None, line=0, mq2=None, mq7=None, vref=VREF):
     return f"cycles {count} {(dht11 or frame()).hex()} {line} {mq2} {mq7} {vref}"
 
 
+def wait(seconds):
+    """The sensors stay as in the last `cycles`."""
+    return f"ticks {round(seconds * 20)}"
+
+
+def button(down):
+    return f"button {int(down)}"
+
+
+def press(seconds=0.2):
+    """Returns once the press has counted; the next cycle acts on it."""
+    return "\n".join([button(True), wait(seconds), button(False), wait(0.35)])
+
+
 def typed(content):
     return f"serial {content.hex()}"
 
@@ -48,14 +70,13 @@ def statuses(messages):
     return [Status.of(message.fields) for message in messages if message.kind == "live"]
 
 
-def compile_core(project, folder):
+def compile_core(project, folder, flags=SANITIZED, firmware=FIRMWARE, hooks=()):
+    """Build the harness in `folder`, with the C files in `hooks` as the user's own."""
     generate_firmware(project, folder)
     program = folder / "host_board"
-    flags = "-std=c11 -O1 -g -Wall -Wextra -Wconversion -Werror -fsanitize=address,undefined"
-    sources = [*(FIRMWARE / "core").glob("*.c"), *folder.glob("*.c")]
+    sources = [*(firmware / "core").glob("*.c"), *folder.glob("*.c"), *hooks]
     harness = Path(__file__).with_name("host_board.c")
-    includes = [f"-I{folder}", f"-I{FIRMWARE / 'core'}"]
-    options = [*flags.split(), "-fno-sanitize-recover=all", *includes, "-o", program]
+    options = ["-std=c11", *flags, f"-I{folder}", f"-I{firmware / 'core'}", "-o", program]
     subprocess.run(["cc", *options, harness, *sources], check=True)
     return program
 
@@ -65,18 +86,36 @@ class HostBoard:
 
     def __init__(self, program, memory):
         self.program, self.memory = program, memory
+        self._changes = []
 
-    def boot(self, *steps, reset=POWER, cut_at_write=0, torn_bits=0):
-        arguments = [self.memory, reset, cut_at_write, torn_bits]
+    def arguments(self, reset=POWER, cut_at_write=0, torn_bits=0, image=0x100):
+        return [self.program, *map(str, (self.memory, reset, cut_at_write, torn_bits, image))]
+
+    def boot(self, *steps, **how):
+        """Run the steps, and return the serial lines."""
         done = subprocess.run(
-            [self.program, *map(str, arguments)],
+            self.arguments(**how),
             input="".join(f"{step}\n" for step in steps).encode(),
             capture_output=True,
             env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"},
         )
         assert done.returncode == 0, done.stderr.decode()
-        messages = [wire.parse(line) for line in done.stdout.splitlines()]
+        lines = done.stdout.splitlines()
+        self._changes = [[*map(int, line.split()[1:])] for line in lines if line[:1] == b"p"]
+        messages = [wire.parse(line) for line in lines if line[:1] != b"p"]
         assert None not in messages, done.stdout
         numbers = [message.sequence for message in messages]
         assert numbers == [count % wire.SEQUENCE_WRAP for count in range(len(numbers))]
         return messages
+
+    def pin(self, output):
+        """An output in each 0.1 s of the last boot: `#` while active, else `.`."""
+        bit = 1 << OUTPUTS.index(output)
+        return "".join(
+            ".#"[bool(bits & bit)] * (end - start)
+            for (start, bits), (end, _) in itertools.pairwise([(0, 0), *self._changes])
+        )
+
+    def wear(self):
+        """How often each word of the EEPROM has been written."""
+        return struct.unpack_from(f"<{EEPROM_WORDS}I", self.memory.read_bytes(), 4 * EEPROM_WORDS)

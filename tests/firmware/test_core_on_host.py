@@ -15,6 +15,7 @@ from host_core import (
     cycles,
     frame,
     level,
+    press,
     statuses,
     typed,
 )
@@ -93,7 +94,7 @@ readings = st.builds(
     levels,
     st.sampled_from([24000] * 6 + [0, 20799, 20800, 33600, 65535]),
 )
-requests = st.sampled_from(["press 2", "press 40", command("calibrate"), command("forget")])
+requests = st.sampled_from([press(), press(4), command("calibrate"), command("forget")])
 boots = st.tuples(
     st.sampled_from([PIN, PIN, POWER]),
     st.lists(st.one_of(readings, readings, st.just(cycles(80)), requests), min_size=1, max_size=12),
@@ -213,6 +214,7 @@ def test_records_of_version_1_open_and_their_numbers_wrap(host):
     identity, logged, _ = host.boot(command("log"))
     assert identity.fields["clean"] == "15900,18100"
     assert logged.fields == {
+        "boot": "0",
         "t": "1234",
         "reset": "watchdog",
         "alarm": "fire",

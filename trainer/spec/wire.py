@@ -16,6 +16,8 @@ ROWS_PER_LINE = 8
 """The most rows or cycles that one injected line takes."""
 DRILL_S = 10
 """A drill ends this long after its last line."""
+WARM_MARK = 0x5741524D
+"""The last word of RAM while the gas sensors are warm, so that a reset skips the warm-up."""
 
 _NO_RAW = Raw(bytes(5), Line.FRAME, 0, 0, 0)
 

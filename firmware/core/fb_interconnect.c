@@ -1,0 +1,59 @@
+#include "fb_interconnect.h"
+
+#include "fb_rules.h"
+
+/* In the panel's ticks of 0.1 s. */
+enum { PULSE = 3, PERIOD = 10, SHORTEST_PULSE = 2, HEARD_FOR = 25 };
+
+static uint8_t position, low_for, last_pulse_left;
+static bool pulling;
+static volatile uint8_t fire_left, co_left;
+static volatile bool testing, faulty;
+
+static void count_down(volatile uint8_t *ticks) {
+    if (*ticks) {
+        --*ticks;
+    }
+}
+
+static void listen(bool low) {
+    if (low && low_for < PERIOD) {
+        ++low_for;
+    } else if (low) {
+        fire_left = HEARD_FOR;
+    } else {
+        if (low_for >= SHORTEST_PULSE && low_for < PERIOD) {
+            /* One pulse may be noise; a second soon after it is CO. */
+            co_left = last_pulse_left ? HEARD_FOR : 0;
+            last_pulse_left = HEARD_FOR;
+        }
+        low_for = 0;
+    }
+}
+
+bool fb_interconnect_tick(bool low, uint8_t own) {
+    count_down(&fire_left);
+    count_down(&co_left);
+    count_down(&last_pulse_left);
+    if (pulling) {
+        faulty = !low;
+    } else {
+        listen(low);
+    }
+    position = (uint8_t)((position + 1) % PERIOD);
+    pulling = own == FB_ALARM_FIRE || (own == FB_ALARM_CO && position < PULSE) || testing;
+    testing = false;
+    return pulling;
+}
+
+void fb_interconnect_test(void) {
+    testing = true;
+}
+
+uint8_t fb_interconnect_heard(void) {
+    return fire_left ? FB_ALARM_FIRE : co_left ? FB_ALARM_CO : FB_ALARM_NONE;
+}
+
+bool fb_interconnect_faulty(void) {
+    return faulty;
+}

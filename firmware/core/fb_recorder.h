@@ -1,0 +1,55 @@
+/* The flight recorder. RAM holds the last ten minutes, and an alarm copies them to EEPROM, with the
+ * four minutes that follow. docs/protocol.md says what an incident holds. */
+#ifndef FB_RECORDER_H
+#define FB_RECORDER_H
+
+#include "fb_device.h"
+#include "fb_events.h"
+
+/* Incidents in EEPROM hold these numbers: only append. */
+enum { FB_END_UNKNOWN, FB_END_OPEN, FB_END_CLEAN, FB_END_BUTTON, FB_END_NEW_SENSORS };
+
+enum { FB_TRACE_SAMPLES = 8 };
+
+/* The cycle in which an alarm began, laid out as the EEPROM holds it. */
+typedef struct {
+    fb_event start;
+    uint32_t clock; /* the Unix time, or 0 */
+    uint32_t model;
+    int16_t scores[2];
+    int16_t clean[FB_MQS];
+    uint8_t shares[FB_INPUTS];
+    uint8_t co_scale;
+    uint16_t number;
+    uint16_t has_co;
+} fb_incident;
+
+typedef struct {
+    int16_t samples[FB_TRACE_SAMPLES * FB_INPUTS];
+    int32_t first_s; /* from the alarm's start */
+    int32_t step_s;
+    bool baselines; /* or else readings */
+} fb_trace;
+
+/* Finds an incident that a reset interrupted, and raises `*boot` to the latest that is stored. */
+void fb_recorder_start(uint16_t *boot);
+
+/* Call after each cycle. `events` are its FB_EVENT_ bits. */
+void fb_recorder_cycle(const fb_device *device, const fb_event *now, uint8_t events);
+
+/* Says which Unix time this boot began at. */
+void fb_recorder_set_clock(uint32_t boot_time);
+
+/* Begins to store the next part that is due, if there is one. */
+bool fb_recorder_save(void);
+
+/* Starts a listing of all incidents, the oldest first. */
+void fb_recorder_rewind(void);
+
+/* Returns false after the last. `end` has only its FB_END_ unless the end is known. */
+bool fb_recorder_next_incident(fb_incident *incident, fb_event *end);
+
+/* The traces of the incident that was listed last. Returns false after the last. */
+bool fb_recorder_next_trace(fb_trace *trace);
+
+#endif
