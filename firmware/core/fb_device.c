@@ -62,14 +62,29 @@ static void obey(fb_device *device, const fb_raw *raw) {
     }
 }
 
+static int16_t towards(int16_t from, int16_t to, int32_t most) {
+    return (int16_t)(from + fb_lesser(fb_greater(to - from, -most), most));
+}
+
+/* A gas sensor's can is slow, so what it is compensated for must not jump with a wrong frame. */
+static void follow_weather(fb_device *device, fb_weather now) {
+    fb_weather *weather = &device->weather;
+    if (!device->weather_known) {
+        device->weather_known = true;
+        *weather = now;
+    }
+    weather->temperature = towards(weather->temperature, now.temperature, FB_TEMPERATURE_SLEW);
+    weather->humidity = towards(weather->humidity, now.humidity, FB_HUMIDITY_SLEW);
+}
+
 static uint32_t read_weather(fb_device *device, const fb_raw *raw) {
     const uint32_t fault = fb_dht_read(&device->dht, raw->line, raw->frame);
     device->reading.temperature = device->humidity = FB_MISSING;
     /* A frame holds the previous measurement, and the first one after power-on has none. */
     if (!fault && device->dht_started) {
-        device->weather = device->dht.weather;
-        device->reading.temperature = device->weather.temperature;
-        device->humidity = device->weather.humidity;
+        device->reading.temperature = device->dht.weather.temperature;
+        device->humidity = device->dht.weather.humidity;
+        follow_weather(device, device->dht.weather);
     }
     device->dht_started = true;
     return fb_fault_confirm(&device->dht_streak, fault) |

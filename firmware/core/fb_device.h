@@ -57,10 +57,10 @@ typedef struct {
     fb_gases gases;
     fb_calibration calibration;
     fb_dht dht;
-    fb_weather weather; /* the last that is known */
+    fb_weather weather; /* what the gas sensors are compensated for */
     uint8_t dht_streak;
     uint8_t keep_cycles; /* heater cycles since clean air was last held against `memory` */
-    bool dht_started;
+    bool dht_started, weather_known;
     bool own_smoke_leads; /* the further sensor has seen smoke that the MQ-2 has not */
 } fb_device;
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from firebayes.trainer.reference import calibration, clean_air, co_sensor, detector, dht, sensors
 from firebayes.trainer.reference import gases as gas_sensors
+from firebayes.trainer.reference.features import clamp
 from firebayes.trainer.reference.jit import Record, compilable
 from firebayes.trainer.spec import curves, rules
 from firebayes.trainer.spec import device as spec
@@ -39,7 +40,8 @@ STATE = np.dtype(
         ("kept_mq2", _KEPT_SENSOR),
         ("kept_mq7", _KEPT_SENSOR),
         *((name, np.int64) for name in (*_NUMBERS, "keep_cycles")),
-        *((name, np.bool_) for name in ("tables_intact", "dht_started", "own_smoke_leads")),
+        *((name, np.bool_) for name in ("tables_intact", "own_smoke_leads")),
+        *((name, np.bool_) for name in ("dht_started", "weather_known")),
     ],
     align=True,
 )
@@ -103,13 +105,27 @@ def _obey(device: Record, setup: Record, raw: Record) -> None:
 
 
 @compilable
+def _follow_weather(device: Record, now: Record) -> None:
+    """A gas sensor's can is slow, so its compensation must not jump with a wrong frame."""
+    weather = device["weather"]
+    if not device.weather_known:
+        device.weather_known = True
+        weather.temperature, weather.humidity = now.temperature, now.humidity
+    most = spec.TEMPERATURE_SLEW
+    weather.temperature += clamp(now.temperature - weather.temperature, -most, most)
+    most = spec.HUMIDITY_SLEW
+    weather.humidity += clamp(now.humidity - weather.humidity, -most, most)
+
+
+@compilable
 def _read_weather(device: Record, setup: Record, raw: Record) -> int:
     fault = dht.read(device["dht"], setup.dht_part, raw.line, raw.frame)
     device.temperature = device.humidity = MISSING
     # A frame holds the previous measurement, and the first one after power-on has none.
     if not fault and device.dht_started:
-        device.temperature = device["weather"].temperature = device["dht"]["weather"].temperature
-        device.humidity = device["weather"].humidity = device["dht"]["weather"].humidity
+        now = device["dht"]["weather"]
+        device.temperature, device.humidity = now.temperature, now.humidity
+        _follow_weather(device, now)
     device.dht_started = True
     frozen = Fault.DHT11_FROZEN.value if dht.frozen(device["dht"]) else 0
     return gas_sensors.confirm(device["dht_streak"], fault) | frozen

@@ -73,6 +73,14 @@ def draw_unit(seed: int) -> Unit:
     return Unit(str(seed), mq2, mq7, seed)
 
 
+def with_co_sensitivity(unit: Unit, sensitivity: float | None) -> Unit:
+    """The unit with an MQ-7 as its owner's settings describe it, if they do."""
+    if sensitivity is None:
+        return unit
+    clean_ohms = unit.mq7.clean_ohms / unit.mq7.sensitivity * sensitivity
+    return unit._replace(mq7=unit.mq7._replace(clean_ohms=clean_ohms, sensitivity=sensitivity))
+
+
 def find_unit(name: Unit | str | int) -> Unit:
     """One of NAMED_UNITS, or the unit that a seed draws."""
     if isinstance(name, Unit):

@@ -10,7 +10,7 @@ from firebayes.trainer.logs.log import Log
 from firebayes.trainer.reference.detector import CO_ALARM, FIRE, NONE
 from firebayes.trainer.simulation.air import clean_air_before
 from firebayes.trainer.simulation.board import SimulatedBoard
-from firebayes.trainer.simulation.parts import AGEING_DAYS, Unit, find_unit
+from firebayes.trainer.simulation.parts import AGEING_DAYS, Unit, find_unit, with_co_sensitivity
 from firebayes.trainer.simulation.physics import DAY_S
 from firebayes.trainer.spec import wire
 from firebayes.trainer.spec.device import Event, Fault, Outcome
@@ -54,10 +54,8 @@ def trial(
     model: Model, settings: SensorSettings, unit: Unit | str | int, days: float = AGEING_DAYS
 ) -> Trial:
     """If the settings give a sensitivity, the unit's MQ-7 has it, and is calibrated without CO."""
-    unit = find_unit(unit)
-    if sensitivity := settings.mq7.sensitivity:
-        clean_ohms = unit.mq7.clean_ohms / unit.mq7.sensitivity * sensitivity
-        unit = unit._replace(mq7=unit.mq7._replace(clean_ohms=clean_ohms, sensitivity=sensitivity))
+    sensitivity = settings.mq7.sensitivity
+    unit = with_co_sensitivity(find_unit(unit), sensitivity)
     home = room(unit.seed, days, with_co=not sensitivity)
     board = SimulatedBoard(model, settings, unit, new=True, air=clean_air_before(home))
     board.sensors.play(home)

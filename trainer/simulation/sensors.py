@@ -90,6 +90,10 @@ class SimulatedSensors:
             raise InputError(f"{fault!r} is no fault; there are {', '.join(FAILURES)}")
         self.faults.add(fault)
 
+    def misread(self, celsius: float | None) -> None:
+        """Have the DHT's frames say that temperature, whatever the air's is. None ends it."""
+        self._thermometer.misreading_c = celsius
+
     def clear_faults(self) -> None:
         if "sensor-supply" in self.faults:
             self.power_cycle()

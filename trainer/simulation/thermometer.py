@@ -36,6 +36,7 @@ class Thermometer:
         self._encoding = DHT_PARTS[settings.part].encoding
         self._tenths = settings.ceiling_c > DEFAULT_CEILING_C
         self._rng = rng
+        self.misreading_c: float | None = None
         self._lagged: Floats | None = None
         self._last_frame = np.zeros(0, np.uint8)
 
@@ -45,6 +46,8 @@ class Thermometer:
         self._lagged = felt[0].copy() if self._lagged is None else self._lagged
         _lag(self._lagged, felt)
         celsius, humidity = (felt + self._rng.standard_normal(felt.shape, np.float32) * _NOISE).T
+        if self.misreading_c is not None:
+            celsius = np.full(len(raws), self.misreading_c)
         encoding = Encoding(1 - self._encoding) if "dht11-part" in faults else self._encoding
         if "dht11-impossible" in faults:
             celsius = humidity = np.ones(len(raws))

@@ -18,6 +18,8 @@ FROZEN_TICKS = 2 * 86400 // TICK_S
 
 USUAL_TEMPERATURE, USUAL_HUMIDITY = 200, 600
 """What the gas sensors are compensated for until the thermometer has answered."""
+TEMPERATURE_SLEW, HUMIDITY_SLEW = 5, 20
+"""The most that this moves in a cycle, so that a glitch of the thermometer is no puff of smoke."""
 
 RAW_CALIBRATION_S = 20
 """The rows of a raw log up to this time are its clean air."""

@@ -1,0 +1,197 @@
+"""Raw logs written from the formula in docs/sensors.md, through the whole device."""
+
+import numpy as np
+import pytest
+
+from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.datasets import scenarios
+from firebayes.trainer.logs.log import Log, RawLog
+from firebayes.trainer.reference.raw_logs import RawReplay
+from firebayes.trainer.simulation.air import clean_air_before
+from firebayes.trainer.simulation.board import SimulatedBoard
+from firebayes.trainer.simulation.parts import NOMINAL, WEAKEST
+from firebayes.trainer.simulation.population import trial
+from firebayes.trainer.spec.device import CoScale, Event, Fault, Outcome
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+
+NONE, FIRE, CO, FAULT = range(4)
+MINUTE, HOUR, DAY = 60, 3600, 86400
+MODEL, SETTINGS = load_model(), SensorSettings()
+
+
+def raw_log(seconds, mq2=lambda _: 1, mq7=lambda _: 1, step_s=30):
+    """`mq2` and `mq7` give what multiplies each clean resistance at a time."""
+    time_s = np.arange(0, seconds, step_s, dtype=float)
+    ones = np.ones_like(time_s)
+    temperature = 21 + 0.2 * np.sin(time_s / HOUR)
+    return RawLog("made", time_s, temperature, 80e3 * mq2(time_s) * ones, 40e3 * mq7(time_s) * ones)
+
+
+def replay(log, settings=SETTINGS):
+    return RawReplay(MODEL, settings).cycles(log)
+
+
+def in_smoke(pct_m, sensitivity=1.7, exponent=2.6):
+    return (1 + np.maximum(pct_m, 0) / 5.1 * (sensitivity**exponent - 1)) ** (-1 / exponent)
+
+
+def in_co(ppm, sensitivity=5, exponent=1.4):
+    return (1 + np.maximum(ppm, 0) / 100 * (sensitivity**exponent - 1)) ** (-1 / exponent)
+
+
+def first_s(log, cycles, alarm):
+    assert (cycles["alarm"] == alarm).any()
+    return log.time_s[np.argmax(cycles["alarm"] == alarm)]
+
+
+@pytest.mark.parametrize("unit", ["weakest", "strongest", 2001, 2002, 2003, 2004])
+def test_a_unit_keeps_its_promises_after_a_month(unit):
+    assert trial(MODEL, SETTINGS, unit).problems == []
+
+
+@pytest.mark.parametrize("rise", [1.2, 1.45, 2, 3])
+def test_a_weekend_of_open_windows_ends_in_no_false_alarm(rise):
+    def weekend(time_s):
+        return np.where((time_s > DAY) & (time_s < DAY + 64 * HOUR), rise, 1)
+
+    cycles = replay(raw_log(12 * DAY, weekend, lambda time_s: weekend(time_s).clip(max=2.5)))
+    assert not np.isin(cycles["alarm"], [FIRE, CO]).any()
+    assert (cycles["alarm"][-1], abs(cycles["smoke"][-1]) <= 2, cycles["co"][-1]) == (NONE, True, 0)
+
+
+@pytest.mark.parametrize("days", [0.1, 1, 3, 7])
+def test_a_slow_smolder_is_not_learned_by_the_weakest_sensor(days):
+    log = raw_log(DAY + days * DAY, lambda time_s: in_smoke(7.5 * (time_s - DAY) / (days * DAY)))
+    cycles = replay(log)
+    assert (cycles["alarm"][log.time_s >= first_s(log, cycles, FIRE)] == FIRE).all()
+
+
+def test_a_month_of_30_ppm_leaves_the_weakest_sensor_able_to_find_70():
+    log = raw_log(31 * DAY, mq7=lambda t: in_co(30 * (t > HOUR) + 40 * (t > 30 * DAY)), step_s=150)
+    assert 0 < first_s(log, replay(log), CO) - 30 * DAY <= 240 * MINUTE
+
+
+@pytest.mark.parametrize(("sensitivity", "exponent"), [(5, 1.4), (5, 2.15), (27.5, 2.15)])
+@pytest.mark.parametrize(("ppm", "minutes"), [(70, 240), (150, 50), (400, 15)])
+def test_a_calibration_in_2_ppm_keeps_ul_2034s_deadlines(sensitivity, exponent, ppm, minutes):
+    def mq7(time_s):
+        return in_co(np.where(time_s > 610, ppm, 2), sensitivity, exponent)
+
+    log = raw_log(5 * HOUR, mq7=mq7, step_s=10)
+    assert 0 < first_s(log, replay(log), CO) - 610 <= minutes * MINUTE
+
+
+def test_a_tripled_resistance_is_never_green_in_a_smolder():
+    log = raw_log(
+        5 * HOUR, lambda t: np.where(t > HOUR, 3, 1) * in_smoke(0.005 * (t - 2 * HOUR), 2, 2.27)
+    )
+    cycles = replay(log)[log.time_s > HOUR + MINUTE]
+    assert (cycles["faults"][0], cycles["alarm"][-1]) == (Fault.MQ2_RANGE, FIRE)
+    assert NONE not in cycles["alarm"]
+
+
+@pytest.mark.parametrize(("sensor", "daily"), [("mq2", 0.96), ("mq2", 1.045), ("mq7", 0.96)])
+def test_a_sensor_that_ages_without_end_is_a_fault_before_anything_else(sensor, daily):
+    log = raw_log(40 * DAY, **{sensor: lambda time_s: daily ** (time_s / DAY)}, step_s=300)
+    cycles = replay(log)
+    first = np.argmax(cycles["alarm"] != NONE)
+    assert cycles[first]["faults"] == Fault[f"{sensor.upper()}_RANGE"]
+    assert (cycles[first]["alarm"], log.time_s[first] > 25 * DAY) == (FAULT, True)
+
+
+def test_clean_air_outlives_a_power_cut_with_few_writes():
+    board = SimulatedBoard(MODEL, SETTINGS, NOMINAL._replace(mq2=NOMINAL.mq2._replace(ageing=0.3)))
+    memories = set()
+    for _ in range(20 * 8):
+        board.wait(3 * HOUR)
+        memories.add(board.device.memory)
+    board.power_cycle()
+    cycles = board.wait(HOUR)
+    assert set(cycles["alarm"]) == {NONE}
+    assert abs(np.median(cycles["smoke"][100:])) < 15
+    assert len(memories) < 60
+
+
+def test_calibrating_again_and_again_does_not_learn_a_smolder():
+    board = SimulatedBoard(MODEL, SETTINGS)
+    time_s = np.arange(0, 4 * HOUR, 10.0)
+    board.sensors.play(Log("smolder", time_s, np.zeros_like(time_s), time_s / HOUR))
+    for request in [Event.FORGET, Event.CALIBRATE, Event.CALIBRATE] * 20:
+        board.request(request)
+        cycles = board.wait(180)
+    assert (board.sensors.air.smoke_pct_m, cycles["alarm"][-1]) == (3, FIRE)
+
+
+def test_a_co_meter_gives_the_weakest_sensor_true_ppm_and_the_30_ppm_rule():
+    board = SimulatedBoard(MODEL, SETTINGS, WEAKEST, co_known=False)
+    board.sensors.set_air(co_ppm=50)
+    assert board.wait(300)[-1]["co"] < 50
+    board.request(Event.CALIBRATE_CO, 50)
+    cycles = board.wait(300)
+    assert (cycles["outcome"].max(), cycles["co_scale"][-1]) == (Outcome.OK, CoScale.MEASURED)
+    assert cycles["co"][-1] == pytest.approx(500, rel=0.05)
+    board.sensors.set_air(co_ppm=25)
+    board.power_cycle()
+    assert set(board.wait(5 * HOUR)["alarm"][400:]) == {NONE}
+    board.sensors.set_air(co_ppm=36)
+    assert board.wait(6 * MINUTE)["alarm"][-1] == CO
+
+
+def test_a_wrong_meter_does_not_silence_the_co_that_it_was_read_in():
+    board = SimulatedBoard(MODEL, SETTINGS, WEAKEST, co_known=False)
+    board.sensors.set_air(co_ppm=150)
+    board.request(Event.CALIBRATE_CO, 20)
+    cycles = board.wait(50 * MINUTE)
+    assert (cycles["outcome"].max(), cycles["alarm"][-1]) == (Outcome.OK, CO)
+
+
+@pytest.mark.parametrize("name", scenarios.NUISANCES)
+def test_a_nominal_unit_of_known_sensitivity_is_quiet_on_a_nuisance(name):
+    for seed in range(3 if name == "drift" else 20):
+        log = scenarios.simulate(name, scenarios.EVALUATION_SEED + seed)
+        board = SimulatedBoard(MODEL, SETTINGS, air=clean_air_before(log))
+        assert not np.isin(board.play(log)["alarm"], [FIRE, CO]).any(), seed
+
+
+def test_a_module_with_a_1_k_load_and_250_of_1023_calibrates():
+    settings = SensorSettings(mq2={"load_ohms": 1000}, mq7={"load_ohms": 1000})
+    ohms = 1000 * (1023 / 250 - 1)
+    unit = NOMINAL._replace(
+        mq2=NOMINAL.mq2._replace(clean_ohms=ohms), mq7=NOMINAL.mq7._replace(clean_ohms=ohms)
+    )
+    board = SimulatedBoard(MODEL, settings, unit, new=True)
+    board.request(Event.CALIBRATE)
+    cycles = board.wait(20 * MINUTE)
+    assert (cycles["outcome"].max(), cycles["alarm"][-1]) == (Outcome.OK, NONE)
+
+
+def test_a_log_gives_the_same_in_pieces_and_with_short_gaps():
+    whole = raw_log(HOUR, lambda time_s: in_smoke(time_s / 400 - 1), step_s=0.7)
+    whole.mq2_ohms[1000:1015] = whole.temperature_c[1005:1020] = whole.mq7_ohms[100:300] = np.nan
+    wanted = replay(whole)
+    assert FAULT not in wanted["alarm"]
+    device, found = RawReplay(MODEL, SETTINGS), []
+    for start, end in [(0, 200), (200, 1010), (1010, 1011), (1011, len(whole))]:
+        columns = {name: values[start:end] for name, values in whole.columns().items()}
+        found.append(
+            device.cycles(
+                RawLog(
+                    "piece", **columns, continues=(0, whole.time_s[start - 1]) if start else None
+                )
+            )
+        )
+    assert (np.concatenate(found) == wanted).all()
+
+
+def test_a_long_gap_is_a_fault_that_delays_no_fire():
+    log = raw_log(HOUR, lambda t: np.where(t < 1800, np.where(t < 900, 1, np.nan), 0.3), step_s=2)
+    log = RawLog(log.name, log.time_s, log.temperature_c, log.mq2_ohms)
+    cycles = replay(log)
+    assert 900 < first_s(log, cycles, FAULT) < 930
+    assert 1800 < first_s(log, cycles, FIRE) < 1830
+
+
+def test_a_log_that_starts_in_kilo_ohms_is_refused():
+    with pytest.raises(InputError, match="mq2_ohms is 80 there"):
+        replay(raw_log(HOUR, lambda _: 1e-3))
