@@ -69,6 +69,24 @@ def test_a_log_without_co_is_no_fault(cli, tmp_path):
     assert [alarm for alarm, _ in groupby(row["alarm"] for row in table)] == ["none", "fire"]
 
 
+@pytest.mark.parametrize("rows_at_once", [97, 1000])
+def test_an_arduinos_counts_go_through_the_device(cli, tmp_path, monkeypatch, rows_at_once):
+    """At 900 s the MQ-2 starts to fall, from 70 k to 24 k. The sketch restarts at 500 s."""
+    monkeypatch.setattr(delimited, "_ROWS_AT_ONCE", rows_at_once)
+    rows = "".join(
+        f"{1000 * (t % 500) + 17},{128 + min(max(t - 900, 0), 170)},36,22,45\n"
+        for t in range(0, 1200, 2)
+    )
+    (tmp_path / "a.csv").write_text("millis,mq2,mq7,temp,hum\n" + rows)
+    told = "--column", "mq2=mq2:counts/1023", "--column", "mq7=mq7:counts/1023"
+    table = list(csv.DictReader(cli("classify", "a.csv", "--why", *told).out.splitlines()))
+    assert [row["time_s"] for row in table] == [f"{t}.017" for t in range(0, 1200, 2)]
+    assert [alarm for alarm, _ in groupby(row["alarm"] for row in table)] == ["none", "fire"]
+    (began,) = (row for row in table if row["reason"])
+    assert 900 < float(began["time_s"]) < 1028, "a commercial alarm trips at half the resistance"
+    assert "22 C" in began["reason"]
+
+
 def test_a_nist_log_is_taken_by_name(cli, nist):
     assert ",fire," in cli("classify", "sdc41_b").out
 

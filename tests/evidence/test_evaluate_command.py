@@ -13,7 +13,7 @@ import pytest
 from firebayes.trainer.datasets.scenarios import simulate
 from firebayes.trainer.evaluation import by_row, held_out, study, tables
 from firebayes.trainer.evaluation.dataset import nist_dataset, own_dataset
-from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.log import Log, RawLog
 from firebayes.trainer.logs.logfile import write_log
 from firebayes.trainer.spec.model import load_model, save_model
 
@@ -105,6 +105,17 @@ def test_the_projects_settings_count(cli, tmp_path):
     assert wrong() == (["co"], ["hot"])
 
 
+def test_a_raw_log_is_scored_through_the_device(cli):
+    time_s = np.arange(0, 900, 2)
+    burning = time_s > 300
+    ohms = np.where(burning, 20_000, 60_000)
+    write_log(RawLog("raw", time_s, 20 + 0 * time_s, ohms, label=1 * burning), "raw.csv")
+    out = cli("evaluate", "raw.csv", "--model", "shipped", "--quick", "--json").out
+    found = json.loads(out)
+    assert 300 < found["logs"]["raw"]["alarm_s"]["recorded"] < 360
+    assert (found["has_co"], list(found["dead_sensor"])) == (False, ["temperature", "smoke"])
+
+
 def test_without_nists_data_the_advice_works(cli, write, tmp_path, monkeypatch):
     monkeypatch.setenv("FIREBAYES_NIST", str(tmp_path))
     status, _, err = cli("evaluate")
@@ -121,6 +132,10 @@ def test_the_nist_tables_hold_every_fire_and_sensor(nist):
     _, fires, _, fuels, *_, dead = chain(*tables.sections(found).values())
     assert (len(fuels.rows), len(fires.rows), len(dead.rows)) == (5 * 2, 19, 4 * 2)
     assert found.dead_sensor["smoke"]["board"].alarms.alarmed < 60
+    assert {unit: alarms.missed for unit, alarms in found.units.items() if alarms.missed} == {}
+    leads = {u: a.lead_on_photoelectric_s["smoldering"].mean for u, a in found.units.items()}
+    assert leads["weakest"] < leads["nominal"] < leads["strongest"]
+    assert 0 < leads["nominal, no CO"] < leads["nominal"]
 
 
 @pytest.mark.parametrize("at_most", [4, 20])

@@ -10,7 +10,8 @@ from typing import TypeAlias
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.datasets import scenarios
 from firebayes.trainer.logs.log import AnyLog, Log, RawLog
-from firebayes.trainer.logs.logfile import read_log, read_pieces
+from firebayes.trainer.logs.logfile import checked_settings, read_log, read_pieces
+from firebayes.trainer.reference.raw_logs import readings_of
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 
 Source: TypeAlias = Log | RawLog | str | PathLike[str]
@@ -52,9 +53,7 @@ def find_readings(
 ) -> Log:
     """As `find_log`, but a raw log becomes the readings that the device makes of it."""
     log = find_log(source, columns, settings, raw)
-    if isinstance(log, RawLog):
-        raise InputError(f"{log.name} is a raw log, and readings are needed")
-    return log
+    return readings_of(log, checked_settings(settings)) if isinstance(log, RawLog) else log
 
 
 def _built_in(source: str | PathLike[str]) -> Log | None:

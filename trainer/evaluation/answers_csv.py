@@ -12,8 +12,9 @@ from firebayes.trainer.logs.log import Floats
 from firebayes.trainer.reference.detector import Answers
 from firebayes.trainer.report.reasons import why
 from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.device import CoScale
 from firebayes.trainer.spec.rules import Rule
-from firebayes.trainer.spec.units import ALARMS, CLASSES
+from firebayes.trainer.spec.units import ALARMS, CLASSES, INPUTS, MISSING
 
 HEADER = "time_s,class,alarm,score_sf,score_of"
 
@@ -41,13 +42,20 @@ class Reasons:
         kind = np.where(sounding(alarm), alarm, 0)
         starts = np.flatnonzero((np.diff(kind, prepend=self._before) != 0) & (kind != 0))
         self._before = kind[-1]
-        log = classified.readings
         cells = [""] * len(alarm)
         for row in starts:
-            co_ppm = None if log.co_ppm is None else log.co_ppm[row]
-            rule = wire.name_of(Rule(classified.began[row]))
-            cells[row] = _quoted(why(rule, log.temperature_c[row], log.smoke_pct_m[row], co_ppm))
+            cells[row] = _quoted(_reason(classified, row))
         return cells
+
+
+def _reason(classified: Classified, row: int) -> str:
+    temperature, smoke, co = (
+        None if values[row] == MISSING else values[row] / channel.scale
+        for values, channel in zip(classified.readings, INPUTS, strict=True)
+    )
+    scales = classified.co_scale
+    co_scale = "" if scales is None else wire.name_of(CoScale(scales[row]))
+    return why(wire.name_of(Rule(classified.began[row])), temperature, smoke, co, co_scale=co_scale)
 
 
 def _quoted(text: str) -> str:

@@ -1,6 +1,8 @@
 """The board's answers to any log: readings go to the detector, and resistances to the device."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -9,14 +11,16 @@ from numpy.typing import NDArray
 
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.datasets.sources import Source, find_log, find_readings
-from firebayes.trainer.logs.log import AnyLog, Log
+from firebayes.trainer.logs.log import AnyLog, RawLog
 from firebayes.trainer.logs.logfile import checked_settings
 from firebayes.trainer.reference import detector
 from firebayes.trainer.reference.detector import Answers, Detector
+from firebayes.trainer.reference.raw_logs import RawReplay
+from firebayes.trainer.reference.runner import answers_of
 from firebayes.trainer.spec.model import Model
 from firebayes.trainer.spec.rules import Feature
 from firebayes.trainer.spec.sensor_settings import SensorSettings
-from firebayes.trainer.spec.units import ALARMS, TEMPERATURE
+from firebayes.trainer.spec.units import ALARMS, CO, INPUTS, MISSING, TEMPERATURE
 
 FEATURES = tuple(feature.name.lower() for feature in Feature)
 """The columns of `features`."""
@@ -24,24 +28,41 @@ FEATURES = tuple(feature.name.lower() for feature in Feature)
 
 @dataclass(frozen=True)
 class Classified:
-    """Per row: the answers, the Rule that began the alarm, and the readings behind them."""
+    """Per row: the answers, the Rule that began the alarm, and the integer INPUTS behind them.
+
+    `co_scale` holds a CoScale for each row of a raw log.
+    """
 
     answers: Answers
     began: NDArray[np.uint8]
-    readings: Log
+    readings: Sequence[NDArray[np.int16]]
+    co_scale: NDArray[np.uint8] | None = None
 
 
 class Classifier:
     """Takes one log, whole or in consecutive pieces."""
 
     def __init__(self, model: Model, settings: SensorSettings) -> None:
-        self._detector = Detector(model, settings.dht11.ceiling_c)
+        self._model, self._settings = model, settings
+
+    @cached_property
+    def _detector(self) -> Detector:
+        return Detector(self._model, self._settings.dht11.ceiling_c)
+
+    @cached_property
+    def _device(self) -> RawReplay:
+        return RawReplay(self._model, self._settings)
 
     def feed(self, piece: AnyLog) -> Classified:
-        piece = find_readings(piece)
-        began = np.empty(len(piece), np.uint8)
-        answers = self._detector.feed(piece.readings(), piece.ticks(), piece.flags, began=began)
-        return Classified(answers, began, piece)
+        if isinstance(piece, RawLog):
+            cycles = self._device.cycles(piece)
+            columns = [cycles[name] for name in ("temperature", "smoke", "co")]
+            return Classified(answers_of(cycles), cycles["rule"], columns, cycles["co_scale"])
+        readings, began = piece.readings(), np.empty(len(piece), np.uint8)
+        answers = self._detector.feed(readings, piece.ticks(), piece.flags, began=began)
+        if piece.co_ppm is None:
+            readings[:, INPUTS.index(CO)] = MISSING
+        return Classified(answers, began, list(readings.T))
 
 
 def sounding(alarm: NDArray[np.integer[Any]]) -> NDArray[np.bool_]:

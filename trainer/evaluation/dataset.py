@@ -69,7 +69,7 @@ def classes_in(logs: Sequence[Log]) -> list[str]:
 
 def as_fitted(log: Log, settings: SensorSettings) -> Log:
     """As a board with these settings gets it: an MQ-7 whose heater is fixed gives no CO."""
-    return without_co(log) if settings.mq7.heater == "fixed" else log
+    return log if settings.has_co else without_co(log)
 
 
 def nist_dataset(settings: SensorSettings | None = None) -> Dataset:

@@ -134,5 +134,5 @@ def _timeline_charts(evaluation: Evaluation) -> Iterator[Chart]:
             name=results.label(results.method),
             others=others,
         )
-        note = f"The {results.view} view. The model sounds on lasting smoke or heat above the dotted score."
+        note = f"The {results.view} view. Lasting smoke or heat sounds above the dotted score."
         yield Chart(f"{fire}: {about}", draw, note, height_in=4.8)

@@ -9,7 +9,7 @@ from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.datasets import nist
 from firebayes.trainer.datasets.nist import Recording
 from firebayes.trainer.datasets.scenarios import NUISANCES
-from firebayes.trainer.evaluation import by_row, held_out, scoring, whole_device
+from firebayes.trainer.evaluation import by_row, held_out, scoring
 from firebayes.trainer.evaluation.dataset import MAX_FOLDS, Dataset, Fold, as_fitted, classes_in
 from firebayes.trainer.evaluation.held_out import DEAD_SENSORS, MEASURED, STRESSES, Case, Scores
 from firebayes.trainer.evaluation.nuisances import STEPS_S, score_nuisance
@@ -24,6 +24,7 @@ from firebayes.trainer.evaluation.results import (
     Results,
     Spread,
 )
+from firebayes.trainer.evaluation.whole_device import score_units
 from firebayes.trainer.learning import orthogonal
 from firebayes.trainer.learning.training import fit_paper, train
 from firebayes.trainer.report.progress import run_jobs
@@ -232,7 +233,7 @@ def _results(
             for sensor in DEAD_SENSORS
             if has_co or sensor != "CO"
         },
-        units=whole_device.score_units(scored, scored_by, dataset.settings) if fuels else {},
+        units=score_units(scored, scored_by, dataset.settings) if dataset.is_nist else {},
         nuisance_draws=effort.draws,
         nuisances=_nuisances(dataset, models, effort.draws),
     )

@@ -222,7 +222,8 @@ def _units(results: Results) -> Table:
             for unit, found in results.units.items()
         ],
         "NIST's air is played to a simulated unit that was calibrated in clean air, and the device "
-        "has only its ADC counts and DHT frames. Leads are in s, as above.",
+        "has only its ADC counts and DHT frames. Its sensitivity to CO is unknown, unless it was "
+        "calibrated beside a CO meter. Leads are in s, as above.",
     )
 
 

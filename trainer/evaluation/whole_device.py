@@ -1,14 +1,61 @@
 """NIST's fires as the air around simulated sensors, and through the whole device."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from firebayes.trainer.datasets.nist import Recording
+from firebayes.trainer.evaluation import scoring
 from firebayes.trainer.evaluation.results import Alarms
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.simulation.air import clean_air_before
+from firebayes.trainer.simulation.board import SimulatedBoard
 from firebayes.trainer.spec.model import Model
 from firebayes.trainer.spec.sensor_settings import SensorSettings
+from firebayes.trainer.spec.units import TICK_S
+
+UNITS = ("weakest", "nominal", "strongest")
+
+
+class _Board(NamedTuple):
+    name: str
+    unit: str
+    settings: SensorSettings
+    co_known: bool = False
 
 
 def score_units(
     recordings: Sequence[Recording], scored_by: Mapping[str, Model], settings: SensorSettings
 ) -> dict[str, Alarms]:
-    return {}
+    """By unit. Each log is played to the model that `scored_by` holds for it."""
+    return {
+        board.name: scoring.alarm_figures(
+            recordings, [_outcome(board, scored_by[r.log.name], r.log) for r in recordings]
+        )
+        for board in _boards(settings)
+    }
+
+
+def _boards(settings: SensorSettings) -> Iterator[_Board]:
+    def with_mq7(**changes: object) -> SensorSettings:
+        return settings.model_copy(update={"mq7": settings.mq7.model_copy(update=changes)})
+
+    if not settings.has_co:
+        yield from (_Board(f"{unit}, no CO", unit, settings) for unit in UNITS)
+        return
+    # A sensitivity in the settings is that of the user's own part, not of these.
+    unknown = with_mq7(sensitivity=None)
+    yield from (_Board(unit, unit, unknown) for unit in UNITS)
+    yield from (_Board(f"{unit}, CO calibrated", unit, unknown, co_known=True) for unit in UNITS)
+    yield _Board("nominal, no CO", "nominal", with_mq7(heater="fixed", sensitivity=None))
+
+
+def _outcome(board: _Board, model: Model, log: Log) -> scoring.Outcome:
+    """The alarm is read at the log's rows, as the commercial alarms were."""
+    simulated = SimulatedBoard(
+        model, board.settings, board.unit, co_known=board.co_known, air=clean_air_before(log)
+    )
+    alarm = np.r_[0, simulated.play(log)["alarm"]]
+    cycles_done = ((log.time_s - log.time_s[0]) // TICK_S).astype(int)
+    return scoring.outcome(log, alarm[cycles_done])

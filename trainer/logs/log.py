@@ -39,6 +39,8 @@ class _Rows:
     """In a later piece of a long log: the times of the log's first row, and of the row before."""
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and isinstance(self.fire, str)):
+            raise InputError("a log's name comes first, and it and `fire` are text")
         object.__setattr__(self, "fire", self.fire or self.name)
         for column in self.COLUMNS:
             if (values := getattr(self, column)) is not None or column not in self.OPTIONAL:
