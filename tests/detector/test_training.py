@@ -23,7 +23,7 @@ from firebayes.trainer.learning.teaching import teach
 from firebayes.trainer.learning.tuned import MonotoneTables
 from firebayes.trainer.logs.logfile import read_log, write_log
 from firebayes.trainer.reference.detector import classify, features
-from firebayes.trainer.spec.model import METHODS, load_model, save_model
+from firebayes.trainer.spec.model import METHODS, Model, load_model, save_model
 
 ALL = ("clean.csv", "smoldering.csv", "flaming.csv")
 
@@ -137,6 +137,7 @@ def test_logs_without_co_give_a_model_that_sounds(simulated_fires):
         lambda: training.train(["flaming"], bins=2.5),
         lambda: teach(["cooking"], model="model.json"),
         lambda: load_model(7),
+        lambda: Model(method="svm"),
         lambda: save_model({}, "model.json"),
         lambda: WeightedNaiveBayes("svm").fit([[0], [1]], [0, 1]),
         lambda: WeightedNaiveBayes().fit([[0], [np.nan]], [0, 1]),

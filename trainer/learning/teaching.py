@@ -17,6 +17,8 @@ from firebayes.trainer.logs.log import Log
 from firebayes.trainer.promises.reference_fires import PHOTOELECTRIC_PCT_M, leads
 from firebayes.trainer.reference.detector import sounding_rules, trace
 from firebayes.trainer.report.reasons import why
+from firebayes.trainer.simulation.parts import WEAKEST
+from firebayes.trainer.simulation.population import SMOLDER_LIMIT_PCT_M, trial
 from firebayes.trainer.spec.model import LookupTable, Model, load_model, require_model
 from firebayes.trainer.spec.rules import Rule
 from firebayes.trainer.spec.sensor_settings import SensorSettings
@@ -28,6 +30,9 @@ _HEADROOMS = (1.15, 1.05, 1.0)
 
 _DEADLINE_WEIGHT = 10
 """Of a fire's last row before a photoelectric alarm trips. All its other rows together weigh 1."""
+
+_NEW_UNITS_SHARE = 0.95
+"""Of the smoke at which every unit must sound. The rest is for a sensor's age and the weather."""
 
 _DEAF = Model(
     method="nb", bias=(-1, -1), tables=(LookupTable(feature="smoke", shift=0, sf=(0,), of=(0,)),)
@@ -54,14 +59,16 @@ def teach(
 ) -> Taught:
     """Change `model`, by default the shipped one, to be quiet on NF rows and to sound on fires.
 
-    `label` is the class of each log that has no labels. A log is left out if learning it would
-    make the alarm late on a reference fire, or if a rule sounds that no model can silence.
-    The change costs as little lead as it can, on simulated fires and on `fires`.
+    `label` is the class of each log that has no labels. A log is left out if a rule sounds that no
+    model can silence, or if learning it would make the alarm late: on a reference fire, or with a
+    weak MQ-2. The change costs as little lead as it can, on simulated fires and on `fires`.
     """
-    lessons = [with_label(log, label) for log in as_logs(logs)]
+    settings = SensorSettings() if settings is None else settings
+    if not isinstance(settings, SensorSettings):
+        raise InputError(f"settings must be a project's, not {type(settings).__name__}")
+    lessons = [with_label(log, label) for log in as_logs(logs, settings)]
     model = load_model() if model is None else require_model(model)
-    settings = settings or SensorSettings()
-    known = [*training_set.practice_fires(), *as_logs(fires)]
+    known = [*training_set.practice_fires(), *as_logs(fires, settings)]
     known += [log for log in lessons if (log.label > NF).any()]
     refusals: list[str | None] = [None] * len(lessons)
     for index, log in enumerate(lessons):
@@ -112,20 +119,29 @@ def _quieter(model: Model, log: Log, fires: Sequence[Log], settings: SensorSetti
     if not len(heard):
         raise _Unsafe("its alarm begins in rows that are not labelled NF")
     loud = Loud(*map(np.concatenate, zip(*(_to_keep(model, fire) for fire in fires), strict=True)))
-    late_before = {lead.fire.name for lead in leads(model, settings) if lead.late}
     for headroom in _HEADROOMS:
         quiet = np.vstack([heard, (heard * headroom).astype(np.int16)])
         ceilings = np.full(len(quiet), model.alarm_score - ALARM_MARGIN)
         changed = adjusted(model, quiet, ceilings, loud, up=False)
         if changed is None or sounding(changed, log, settings)[clean].any():
             raise _Unsafe("no change to this model's tables silences it")
-        late = [x.fire.name for x in leads(changed, settings) if x.late]
-        if not (late := [name for name in late if name not in late_before]):
+        if (danger := _danger(model, changed, settings)) is None:
             return _noting(changed)
-    raise _Unsafe(
-        "it is too like the start of a fire. To be quiet on it, the alarm would be later than "
-        f"a photoelectric one on {len(late)} of the reference fires, such as {late[0]}"
-    )
+    raise _Unsafe(f"it is too like the start of a fire. To be quiet on it, {danger}")
+
+
+def _danger(before: Model, after: Model, settings: SensorSettings) -> str | None:
+    """What `qualify` would hold against `after` that it did not against `before`."""
+    pairs = zip(leads(before, settings), leads(after, settings), strict=True)
+    if late := [new.fire.name for old, new in pairs if new.late and not old.late]:
+        return (
+            f"the alarm would be later than a photoelectric one on {len(late)} of the "
+            f"reference fires, such as {late[0]}"
+        )
+    old, new = (trial(each, settings, WEAKEST, days=0).smoke_pct_m for each in (before, after))
+    if new > max(old, _NEW_UNITS_SHARE * SMOLDER_LIMIT_PCT_M):
+        return f"a board with a weak MQ-2 would sleep through a smolder until {new:.1f} %/m"
+    return None
 
 
 def _require_no_rule(log: Log, clean: NDArray[np.bool_], settings: SensorSettings) -> None:

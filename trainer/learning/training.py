@@ -21,6 +21,7 @@ from firebayes.trainer.logs.log import Log
 from firebayes.trainer.reference import detector
 from firebayes.trainer.spec.model import MAX_BINS, METHODS, Model, feature_named
 from firebayes.trainer.spec.rules import Feature
+from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import CLASSES, SCORE_PER_NAT, TEMPERATURE, UNLABELLED
 
 PAPER_FEATURES = (Feature.RISE, Feature.SMOKE, Feature.CO)
@@ -112,11 +113,11 @@ def train(
     return model.model_copy(update={"trained_on": f"{rows} labelled rows of {len(found)} logs"})
 
 
-def as_logs(sources: Iterable[Source]) -> list[Log]:
+def as_logs(sources: Iterable[Source], settings: SensorSettings | None = None) -> list[Log]:
     """The readings of each log, file or name."""
     if isinstance(sources, str | bytes) or not isinstance(sources, Iterable):
         raise InputError(f"a list of logs is needed, not one {type(sources).__name__}")
-    return [find_readings(source) for source in sources]
+    return [find_readings(source, settings=settings) for source in sources]
 
 
 def fit_paper(

@@ -6,10 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.base.files import write_whole
+from firebayes.trainer.base.problems import explain
 from firebayes.trainer.base.stored import load_stored
 from firebayes.trainer.spec import rules
 from firebayes.trainer.spec.rules import Feature
@@ -78,6 +79,12 @@ class Model(BaseModel):
     alarm_score: Annotated[int, Field(ge=1, le=INT16_MAX)] = 1
     bias: tuple[Int16, Int16]
     tables: Annotated[tuple[LookupTable, ...], Field(min_length=1, max_length=MAX_TABLES)]
+
+    def __init__(self, /, **fields: object) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise InputError(explain(error)) from error
 
     @model_validator(mode="after")
     def _cannot_overflow(self) -> Self:
