@@ -69,6 +69,7 @@ def _write_starters(folder: Path, board: str) -> dict[str, str]:
     files = {
         SETTINGS_FILE: settings_text(Settings(board=board, model=Path(MODEL_FILE))),
         "tests/test_alarm.py": render("project/test_alarm.py"),
+        "tests/alarm.robot": render("project/alarm.robot"),
     }
     # The example would collide with the user's own hooks, or break another firmware's build.
     if not code_in(folder / "src") and not builds_other_firmware(folder):

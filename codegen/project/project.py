@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from firebayes.codegen.project.settings import Settings, load_settings
+from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.base.files import cache_dir
 from firebayes.trainer.spec.model import Model, load_model
 
@@ -41,12 +42,14 @@ class Project:
     root: Path | None = None
 
     @classmethod
-    def find(cls, folder: Path | None = None, model: Path | None = None) -> Self:
+    def find(cls, folder: Path | str | None = None, model: Path | str | None = None) -> Self:
         """The project around `folder`, else the default board with the shipped model.
 
         `model` replaces the model that the settings name.
         """
-        root = find_root(folder)
+        if folder is not None and not (isinstance(folder, Path | str) and Path(folder).exists()):
+            raise InputError(f"there is no folder {str(folder)!r} to find a project in")
+        root = find_root(Path(folder) if folder else None)
         if root is None:
             return cls(Settings(), load_model(model))
         settings = load_settings(root / SETTINGS_FILE)

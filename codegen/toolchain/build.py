@@ -47,6 +47,8 @@ class Image(NamedTuple):
 
 def build(project: Project) -> Image:
     """Generate, compile and measure. An image that does not fit the part is refused."""
+    if not isinstance(project, Project):
+        raise InputError(f"build takes a Project, such as Project.find(), not {project!r:.40}")
     with _workspace(project):
         elf = keep(_compile(project), project.build_dir / "images")
     _refuse_unknown_hooks(project, elf.with_suffix(".map"))

@@ -1,17 +1,28 @@
+import json
 import re
+import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
+from firebayes.codegen.emit.library import generate_library
 from firebayes.codegen.project.project import FIRMWARE
 from firebayes.codegen.toolchain.compiler import find_compiler
 from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.reference.circuit import VREFINT_CAL
 from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.reference.runner import Device
+from firebayes.trainer.simulation.board import SimulatedBoard
+from firebayes.trainer.simulation.sensors import FAILURES
+from firebayes.trainer.spec.device import Event, Outcome
 from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import ALARMS
 
+CHECKOUT = FIRMWARE.parent
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror", "-O2"]
-MAIN = r"""
+DETECTOR_MAIN = r"""
 #include <stdio.h>
 int main(void) {
     short t, s, c;
@@ -23,42 +34,187 @@ int main(void) {
     return 0;
 }
 """
-
-
-@pytest.fixture
-def library(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert cli("generate", "--library", "-o", "lib").status == 0
-    return sorted((tmp_path / "lib").glob("*.c"))
+DEVICE_MAIN = r"""
+#include <stdio.h>
+static void hold(int seconds, uint16_t mq2_mv, uint8_t events) {
+    const uint8_t frame[] = {45, 0, 22, 0, 67};
+    uint8_t alarm = 0;
+    for (; seconds > 0; seconds -= 2, events = 0) {
+        alarm = alarm_cycle(frame, mq2_mv, fb_device_heater_high(&device) ? 900 : 400, events);
+    }
+    printf("%d\n", alarm);
+}
+int main(void) {
+    static fb_memory stored;
+    alarm_start(&stored);
+    hold(400, 500, 0);
+    hold(400, 500, FB_EVENT_LONG_PRESS);
+    hold(90, 2000, 0);
+    stored = device.memory;
+    alarm_start(&stored);
+    hold(2, 2000, 0);
+    return 0;
+}
+"""
+USERS_CMAKE = """
+cmake_minimum_required(VERSION 3.13)
+project(mine C CXX)
+add_compile_options(-Wall -Wextra -Wconversion -pedantic -Werror)
+add_subdirectory(lib)
+foreach(source detector.c detector.cpp device.c device.cpp)
+    string(REPLACE . _ name ${source})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} firebayes::firebayes)
+endforeach()
+"""
+ROW = np.dtype(
+    [
+        *(("frame", "u1", 5), ("line", "u1"), ("mq2", "<u2"), ("mq7", "<u2"), ("vref", "<u2")),
+        *(("events", "u1"), ("co_meter", "u1"), ("power_on", "u1")),
+    ]
+)
+RESULT = np.dtype(
+    [
+        *(("faults", "<u4"), ("scores", "<i2", 2)),
+        *((name, "<i2") for name in ("temperature", "smoke", "co", "mq2_clean", "mq7_clean")),
+        *((name, "u1") for name in ("alarm", "rule", "state", "outcome", "heater_high")),
+    ]
+)
 
 
 def run(*command, **options):
     return subprocess.check_output(command, text=True, **options)
 
 
-@pytest.mark.parametrize("user_compiler", ["gcc -std=c99", "g++ -std=c++11"])
-def test_the_manuals_example_answers_as_the_reference(
-    host_compiler, library, tmp_path, user_compiler
-):
-    manual = (FIRMWARE.parent / "docs" / "formats.md").read_text()
-    (tmp_path / "user.c").write_text(re.search(r"```c\n(.*?)```", manual, re.S)[1] + MAIN)
-    run("gcc", "-std=c99", *STRICT, "-c", *library)
-    run(*user_compiler.split(), *STRICT, "-Ilib", "user.c", *tmp_path.glob("*.o"), "-o", "user")
+def require(*programs):
+    if missing := [name for name in programs if not shutil.which(name)]:
+        pytest.skip(f"there is no {' and no '.join(missing)}")
 
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    files = generate_library(load_model(), tmp_path_factory.mktemp("user") / "lib")
+    return [path for path in files if path.suffix == ".c"]
+
+
+@pytest.fixture(scope="module")
+def examples(host_compiler, sources):
+    """The folder in which CMake has built the manual's two examples, as C and as C++."""
+    require("cmake")
+    folder = sources[0].parents[1]
+    detector, device = re.findall(
+        r"```c\n(.*?)```", (CHECKOUT / "docs/library.md").read_text(), re.S
+    )
+    for suffix in ("c", "cpp"):
+        (folder / f"detector.{suffix}").write_text(detector + DETECTOR_MAIN)
+        (folder / f"device.{suffix}").write_text(device + DEVICE_MAIN)
+    (folder / "CMakeLists.txt").write_text(USERS_CMAKE)
+    run("cmake", "-B", "out", "-DCMAKE_C_STANDARD=99", "-DCMAKE_CXX_STANDARD=11", cwd=folder)
+    run("cmake", "--build", "out", cwd=folder)
+    return folder / "out"
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_the_manuals_detector_answers_as_the_reference(examples, language):
     log = simulate("smolder_to_flame")
     rows = "\n".join(" ".join(map(str, row)) for row in log.readings())
     answers = classify(load_model(), log)
     fire = answers.alarm == ALARMS.index("fire")
     assert fire.any()
-    assert run("./user", input=rows).splitlines() == [
+    assert run(examples / f"detector_{language}", input=rows).splitlines() == [
         f"{int(on)} {sf} {of}" for on, (sf, of) in zip(fire, answers.scores, strict=True)
     ]
 
 
-def test_on_a_cortex_m0_it_needs_no_float_and_no_c_library(library):
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_the_manuals_device_calibrates_sounds_and_outlives_a_power_cut(examples, language):
+    alarms = [ALARMS[int(line)] for line in run(examples / f"device_{language}").split()]
+    assert alarms == ["fault", "none", "fire", "fire"]
+
+
+def test_on_a_cortex_m0_it_needs_no_float_and_no_c_library(sources, tmp_path):
     gcc = find_compiler()
     target = ["-mcpu=cortex-m0", "-mthumb", "-std=c99", "-ffreestanding", "-nostdlib"]
-    run(gcc, *target, *STRICT, "-r", *library, "-o", "all.o")
-    needed = run(gcc.with_name("arm-none-eabi-nm"), "-uj", "all.o").split()
+    run(gcc, *target, *STRICT, "-r", *sources, "-o", tmp_path / "all.o")
+    needed = run(gcc.with_name("arm-none-eabi-nm"), "-uj", tmp_path / "all.o").split()
     integer_helper = r"mem(set|cpy)|__aeabi_(u?idiv(mod)?|u?ldivmod|lmul|llsl|llsr|lasr)|__clzsi2"
     assert [name for name in needed if not re.fullmatch(integer_helper, name)] == []
+
+
+def live_through_everything(board):
+    board.wait(200)
+    board.request(Event.LONG_PRESS)
+    board.wait(400)
+    board.play(simulate("smolder_to_flame"))
+    board.power_cycle()
+    board.wait(200)
+    board.sensors.set_air(temperature_c=-5, humidity_pct=90, smoke_pct_m=0, co_ppm=0)
+    board.wait(800)
+    board.sensors.set_air(co_ppm=100)
+    board.wait(600)
+    board.request(Event.CALIBRATE_CO, 100)
+    board.wait(500)
+    board.request(Event.TAP)
+    board.sensors.set_air(temperature_c=70, humidity_pct=5, smoke_pct_m=100, co_ppm=2000)
+    board.wait(320)
+    board.sensors.set_air(temperature_c=22, humidity_pct=45, smoke_pct_m=0, co_ppm=0)
+    board.request(Event.NEW_SENSORS)
+    for failure in FAILURES:
+        board.sensors.inject_fault(failure)
+        board.wait(160 if failure.startswith("mq7") else 30)
+        board.sensors.clear_faults()
+        board.wait(10)
+
+
+@pytest.mark.parametrize("unit", [7])
+def test_on_an_avr_the_device_answers_as_the_reference(sources, tmp_path, monkeypatch, unit):
+    require("avr-gcc", "simavr")
+    rows, cycles, devices = [], [], []
+
+    def run_and_note(device, raws, run=Device.run):
+        rows.append(np.zeros(len(raws), ROW))
+        for name in ROW.names[:-1]:
+            rows[-1][name] = raws[name]
+        rows[-1]["power_on"][0] = device not in devices
+        devices.append(device)
+        cycles.append(run(device, raws))
+        return cycles[-1]
+
+    monkeypatch.setattr(Device, "run", run_and_note)
+    live_through_everything(SimulatedBoard(load_model(), SensorSettings(), unit, new=True))
+    wanted = np.concatenate(cycles)
+    assert set(wanted["alarm"]) == set(range(len(ALARMS)))
+    assert Outcome.OK in wanted["outcome"]
+
+    np.concatenate(rows).tofile(tmp_path / "rows.bin")
+    flags = [
+        "-mmcu=atmega1284p",
+        "-std=gnu99",
+        "-Os",
+        "-Wall",
+        "-Wextra",
+        "-Wconversion",
+        "-Werror",
+    ]
+    flags += [f"-DROWS={len(wanted)}", f"-DVREFINT_CAL={VREFINT_CAL}", f"-I{sources[0].parent}"]
+    run("avr-gcc", *flags, CHECKOUT / "tests/toolchain/avr_main.c", *sources, cwd=tmp_path)
+    simavr = ["simavr", "-m", "atmega1284p", "-f", "16000000", tmp_path / "a.out"]
+    printed = run(*simavr, stderr=subprocess.STDOUT, timeout=300)
+    found = np.frombuffer(bytes.fromhex("".join(re.findall(r"=([0-9a-f]+)", printed))), RESULT)
+    for name in RESULT.names:
+        np.testing.assert_array_equal(found[name], wanted[name], name)
+
+
+def test_it_follows_the_project_and_replaces_only_its_own_files(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "firebayes.toml").write_text('[mq7]\nheater = "fixed"')
+    (tmp_path / "CMakeLists.txt").write_text("mine")
+    (tmp_path / "fb_mine.c").write_text("mine")
+    (tmp_path / "fb_alarm.c").write_text("/* Copied by firebayes. Do not edit. */")
+    assert cli("generate", "--library", "-o", ".").status == 0
+    assert "#define FB_HAS_CO 0" in (tmp_path / "fb_device_constants.h").read_text()
+    assert json.loads((tmp_path / "library.json").read_text())["name"] == "firebayes"
+    assert [(tmp_path / name).read_text() for name in ("CMakeLists.txt", "fb_mine.c")] == [
+        "mine"
+    ] * 2
+    assert not (tmp_path / "fb_alarm.c").exists()

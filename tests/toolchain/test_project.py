@@ -107,7 +107,7 @@ def test_a_firmware_folder_is_never_silently_ignored(root, capsys):
     compiled(root)
     assert f"Not building {root / 'firmware'}" in capsys.readouterr().err
     (root / "firmware" / "core" / "fb_detector.c").touch()
-    with pytest.raises(InputError, match="only part of the firmware.*eject"):
+    with pytest.raises(InputError, match=r"only part of the firmware.*eject"):
         compiled(root)
 
 
