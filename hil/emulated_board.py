@@ -13,30 +13,29 @@ from firebayes.codegen.project.project import Project
 from firebayes.codegen.project.settings import OUTPUTS
 from firebayes.codegen.toolchain.build import build
 from firebayes.hil.board import Board
-from firebayes.hil.eeprom_file import read_eeprom
+from firebayes.hil.eeprom_file import eeprom_with, read_eeprom
 from firebayes.hil.emulated_faults import Fault, find_fault
 from firebayes.hil.emulator import Execute, machine, renode
 from firebayes.hil.link import REPLY_TIMEOUT_S
 from firebayes.hil.lockstep import compare_with_reference
-from firebayes.hil.replay import Air
 from firebayes.hil.sensor_feed import SensorFeed
 from firebayes.hil.target import Target
 from firebayes.trainer.base.errors import CheckFailed, InputError
 from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.datasets.sources import Source, find_log
+from firebayes.trainer.simulation.air import Air
 from firebayes.trainer.simulation.parts import Unit, find_unit
+from firebayes.trainer.simulation.sensors import SimulatedSensors
+from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.device import Memory
 from firebayes.trainer.spec.units import HEATER_CYCLE_S, TICK_S
 
 LEDS = ("green", "yellow", "red")
 
 _LONGEST_PATTERN_S = 6
-_WARM_MARK = 0x5741524D
 _BOOT_S = 0.2
 _LOW_SECONDS_IN_EACH = {"none": 0, "co": 0.3, "fire": 1}
 """How another board pulls the interconnect."""
-
-_calibrations: dict[object, bytes] = {}
-"""The EEPROM of each kind of board that this process has commissioned."""
 
 
 class Pulse(NamedTuple):
@@ -57,7 +56,7 @@ class EmulatedBoard(Board):
         self._feed = SensorFeed(execute, folder, unit)
         self._pulses: dict[str, list[Pulse]] = {output: [] for output in OUTPUTS}
         self._faults: dict[str, Fault] = {}
-        self._is_untouched = not any(self.eeprom)
+        self._is_untouched = True
         self._first_checked = 0
 
     def renode(self, command: str) -> str:
@@ -79,7 +78,8 @@ class EmulatedBoard(Board):
     def commission(self, air: Air | None = None, co_known: bool = True) -> None:
         """Leave the board warm and calibrated in clean air, with a reading from every sensor.
 
-        With `co_known` it also knows its MQ-7's sensitivity, as after `calibrate --co`.
+        With `co_known` it also knows its MQ-7's sensitivity, as after `calibrate --co`. Its EEPROM
+        holds nothing else.
         """
         self.start_calibrated(air, co_known)
         self.wait(HEATER_CYCLE_S)
@@ -88,20 +88,21 @@ class EmulatedBoard(Board):
         """As `commission`, but only up to its first cycle: there is no CO reading yet."""
         air = air or Air()
         self.set_air(**air._asdict())
-        kind = self._image, self.project.settings.model_dump_json(), self.unit, air
-        is_untouched = self._is_untouched
-        if not (eeprom := _calibrations.get(kind) if is_untouched else None):
+        sensors = SimulatedSensors(self.project.settings, self.unit, air=air)
+        memory = sensors.calibrated_boot(co_known).memory
+        if not self._is_untouched:
+            # Its pins may show something else than the unit in that air, so it has to measure.
+            self._set_eeprom(bytes(len(self.eeprom)))
             self.start_warm()
             self.calibrate()
-            eeprom = self.eeprom
-            if is_untouched:
-                _calibrations[kind] = eeprom
-        self._set_eeprom(eeprom)
+            measured = Memory.from_bytes(bytes.fromhex(self.identify()["memory"]))
+            memory = measured._replace(co_gain=memory.co_gain)
+        self._set_eeprom(eeprom_with(memory, len(self.eeprom)))
         self.start_warm()
 
     def start_warm(self) -> None:
         """Boot with warm sensors, up to the first cycle. What the board did before is forgotten."""
-        self.renode(f"supply StartWarm {_WARM_MARK}")
+        self.renode(f"supply StartWarm {wire.WARM_MARK}")
         self.renode("panel TakeChanges")
         self.messages.clear()
         self._first_checked = 0
@@ -190,11 +191,11 @@ class EmulatedBoard(Board):
         ours, theirs = self.project.settings, project.settings
         if (ours.board, ours.wiring, ours.outputs) != (theirs.board, theirs.wiring, theirs.outputs):
             raise InputError("the new image is for another board, or for other pins")
-        image = build(project).bin.read_bytes()
-        if image != self._image:
+        image, flashed = build(project).bin.read_bytes(), self._folder / "firmware.bin"
+        if image != flashed.read_bytes():
             self._first_checked = len(self.messages)
-        write_whole(self._folder / "firmware.bin", image)
-        self.renode(f'sysbus LoadBinary "{self._folder / "firmware.bin"}" 0x08000000')
+        write_whole(flashed, image)
+        self.renode(f'sysbus LoadBinary "{flashed}" 0x08000000')
         self.project = project
         self.reset()
 
@@ -257,10 +258,6 @@ class EmulatedBoard(Board):
         finally:
             with self._draining():
                 self.renode("pause")
-
-    @property
-    def _image(self) -> bytes:
-        return (self._folder / "firmware.bin").read_bytes()
 
     def _set_eeprom(self, content: bytes) -> None:
         file = self._folder / "eeprom.bin"

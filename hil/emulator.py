@@ -17,10 +17,10 @@ from firebayes.codegen.emit.renode_platform import renode_platform
 from firebayes.codegen.project.settings import Settings
 from firebayes.hil.eeprom_file import kept_in
 from firebayes.hil.renode_tool import Renode, find_renode
-from firebayes.hil.replay import Air
 from firebayes.hil.sensor_feed import SensorFeed
 from firebayes.trainer.base.errors import CheckFailed, InputError
 from firebayes.trainer.base.files import cache_dir, scratch_dir, write_files, write_whole
+from firebayes.trainer.simulation.air import Air
 from firebayes.trainer.simulation.parts import NOMINAL, Unit
 
 RENODE_FILES = Path(__file__).resolve().parent.parent / "renode"

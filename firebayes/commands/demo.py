@@ -23,10 +23,10 @@ def demo(
     from firebayes.hil import parity
     from firebayes.hil.demo import from_second, show_fire
     from firebayes.hil.emulated_board import emulated_board
-    from firebayes.hil.replay import clean_air_before
     from firebayes.trainer.base.errors import ToolMissing
     from firebayes.trainer.datasets import nist
     from firebayes.trainer.datasets.sources import find_readings
+    from firebayes.trainer.simulation.air import clean_air_before
     from firebayes.trainer.spec.model import load_model
 
     results = Console(highlight=False, markup=False, soft_wrap=True)
@@ -52,7 +52,7 @@ def demo(
     image = build(project)
     results.print(describe(project, image))
 
-    step("3/5 Booting the image in Renode; warm-up and calibration in clean air.")
+    step("3/5 Booting the image in Renode; the board is warm, and calibrated in clean air.")
     with emulated_board(project, image=image.bin) as board:
         board.commission(clean_air_before(log))
         step(f"4/5 Replaying {title} through the sensor pins.")

@@ -75,10 +75,10 @@ def emulate(
     from firebayes.hil.emulated_board import emulated_board
     from firebayes.hil.emulated_faults import find_fault
     from firebayes.hil.relay import run_on_public_port
-    from firebayes.hil.replay import Air, clean_air_before
     from firebayes.hil.sensor_feed import unit_of
     from firebayes.trainer.datasets.sources import find_log
     from firebayes.trainer.logs.log import RawLog
+    from firebayes.trainer.simulation.air import Air, clean_air_before
     from firebayes.trainer.simulation.parts import find_unit
 
     if not (speed == 0 or 0.01 <= speed < math.inf):

@@ -142,13 +142,11 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             var now = Countdown.Now(machine);
             var waited = (now - raisedAt) * FullHz / Hz;
             raisedAt = now;
-            if(LimitsSteps && (hz > 4 * Hz * (1 + Math.Abs(hsiError)) || waited < 5e-6))
+            if(hz > 4 * Hz * (1 + Math.Abs(hsiError)) || waited < 5e-6)
             {
                 Complain(this, "the clock may rise at most fourfold in a step, and steps must be 5 us apart");
             }
         }
-
-        public bool LimitsSteps { get; set; }
 
         private void SetHz(double hz)
         {

@@ -39,11 +39,12 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         }
 
         // As after a reflash of a board that has long been on: the sensors are warm, and all that
-        // RAM holds is the firmware's mark for that.
+        // RAM holds is the firmware's mark for that, in its last word.
         public void StartWarm(uint mark)
         {
             OnSince = SensorsOnSince = double.NegativeInfinity;
-            ram.WriteBytes(0, Enumerable.Repeat(mark, (int)ram.Size / 4).SelectMany(BitConverter.GetBytes).ToArray());
+            Scramble();
+            ram.WriteDoubleWord(ram.Size - 4, mark);
             rcc.ForgetResets();
             PressReset();
         }
