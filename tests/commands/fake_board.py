@@ -78,6 +78,14 @@ class FakeBoard:
         """Returns all that was sent up to it."""
         return read_until(self._master, command)
 
+    def commands(self, until):
+        """The first word of each line that is sent, until `until()`."""
+        sent = b""
+        while not until():
+            if select.select([self._master], [], [], 0.02)[0]:
+                *lines, sent = (sent + os.read(self._master, 4096)).split(b"\n")
+                yield from (line.split()[0].decode() for line in lines if line)
+
     def say(self, *lines):
         os.write(self._master, b"".join(lines))
 
