@@ -6,7 +6,7 @@ PRODUCT := .venv/product
 INSTALLED := .venv/installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: setup demo test tutorial lint bench bench-host constraints
+.PHONY: setup demo test tutorial units lint bench bench-host constraints
 
 setup: $(INSTALLED)
 	$(BIN)/firebayes build
@@ -20,6 +20,10 @@ test: $(INSTALLED)
 
 tutorial: $(INSTALLED)
 	$(BIN)/pytest tests/walk_tutorial.py
+
+# Twenty drawn units of sensors, through the pins in Renode.
+units: $(INSTALLED)
+	FIREBAYES_UNITS=20 $(BIN)/pytest tests/rig/test_units.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -38,8 +38,8 @@ _PACKAGES = {
         "fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745"
     ),
 }
-# A short run gains nothing from profiled code.
-_QUICKER_DOTNET = {"DOTNET_TieredPGO": "0"}
+# A short run is quickest if each method is compiled once.
+_QUICKER_DOTNET = {"DOTNET_TieredCompilation": "0"}
 
 
 class Renode(NamedTuple):
