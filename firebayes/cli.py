@@ -23,6 +23,7 @@ from firebayes.commands import (
     material,
     monitor,
     record,
+    robot,
     train,
     verify,
 )
@@ -44,6 +45,7 @@ app.command()(build.build)
 app.command()(flash.flash)
 app.command()(emulate.emulate)
 app.command()(verify.verify)
+app.command()(robot.robot)
 app.command()(calibrate.calibrate)
 app.command()(init.init)
 app.command()(eject.eject)

@@ -67,9 +67,6 @@ def status_of(cycle: Record, seconds: int) -> Status:
 
 
 def _boot(identity: dict[str, str]) -> Boot:
-    if "memory" in identity:
-        memory = Memory.from_bytes(bytes.fromhex(identity["memory"]))
-    else:
-        memory = Memory(*map(int, identity["clean"].split(",")))
+    memory = Memory.from_bytes(bytes.fromhex(identity["memory"]))
     warm, intact = identity["start"] == "warm", identity["tables"] == "ok"
     return Boot(int(identity["vrefcal"]), memory, warm, intact)

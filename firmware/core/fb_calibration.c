@@ -27,7 +27,10 @@ bool fb_calibration_dirty(const fb_gases *gases) {
     return dirty(&gases->mq2.mq, gases->smoke, FB_MQ2) || dirty(&gases->mq7.mq, gases->co, FB_MQ7);
 }
 
-static uint8_t add_clean_air(fb_calibration *run, fb_smoke_sensor *smoke, fb_co_sensor *co) {
+static uint8_t add_clean_air(fb_calibration *run, fb_gases *gases) {
+    fb_smoke_sensor *smoke = &gases->mq2;
+    fb_co_sensor *co = &gases->mq7;
+    const int fitted = gases->has_co ? FB_MQS : 1;
     /* Noise is no unsteady air. The MQ-7 has too few readings to smooth. */
     add(&run->spreads[FB_MQ2], smoke->smooth);
     add(&run->spreads[FB_MQ7], co->mq.log_ohms);
@@ -36,7 +39,7 @@ static uint8_t add_clean_air(fb_calibration *run, fb_smoke_sensor *smoke, fb_co_
     }
     fb_clean_air *const airs[FB_MQS] = {&smoke->mq.air, &co->mq.air};
     int16_t clean[FB_MQS];
-    for (int mq = 0; mq < 1 + FB_HAS_CO; ++mq) {
+    for (int mq = 0; mq < fitted; ++mq) {
         /* Never lower, or one calibration after another would learn a slow fire. */
         clean[mq] = (int16_t)fb_greater(run->spreads[mq].sum / FB_CALIBRATION_TICKS,
                                         fb_clean_air_level(airs[mq]));
@@ -47,7 +50,7 @@ static uint8_t add_clean_air(fb_calibration *run, fb_smoke_sensor *smoke, fb_co_
             return FB_OUTCOME_IMPLAUSIBLE;
         }
     }
-    for (int mq = 0; mq < 1 + FB_HAS_CO; ++mq) {
+    for (int mq = 0; mq < fitted; ++mq) {
         fb_clean_air_set(airs[mq], clean[mq]);
         airs[mq]->calibrated = clean[mq];
     }
@@ -81,10 +84,10 @@ uint8_t fb_calibration_step(fb_calibration *run, fb_gases *gases) {
         if (gases->co_fresh && co_sound) {
             outcome = add_co(run, &gases->mq7);
         }
-    } else if (gases->smoke != FB_MISSING && (co_sound || !FB_HAS_CO)) {
-        outcome = add_clean_air(run, &gases->mq2, &gases->mq7);
+    } else if (gases->smoke != FB_MISSING && (co_sound || !gases->has_co)) {
+        outcome = add_clean_air(run, gases);
     }
-    if (outcome == FB_OUTCOME_OK && FB_HAS_CO) {
+    if (outcome == FB_OUTCOME_OK && gases->has_co) {
         gases->co = fb_co_sensor_value(&gases->mq7);
     }
     return outcome;

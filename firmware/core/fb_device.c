@@ -52,7 +52,8 @@ static void obey(fb_device *device, const fb_raw *raw) {
     if (events & FB_EVENT_FORGET) {
         device->outcome = forget(device);
     } else if (events & FB_EVENT_CALIBRATE_CO) {
-        if (FB_HAS_CO && raw->co_meter >= FB_LEAST_CO_METER && raw->co_meter <= FB_MOST_CO_METER) {
+        if (device->gases.has_co && raw->co_meter >= FB_LEAST_CO_METER &&
+            raw->co_meter <= FB_MOST_CO_METER) {
             fb_calibration_start(&device->calibration, raw->co_meter);
         } else {
             device->outcome = FB_OUTCOME_IMPLAUSIBLE;
@@ -94,13 +95,22 @@ static uint32_t read_weather(fb_device *device, const fb_raw *raw) {
 /* The higher of the MQ-2's reading and the further sensor's. FB_MISSING is below any. */
 static int16_t smoke_of(fb_device *device, int16_t own) {
     const int16_t mq2 = device->gases.smoke;
-    if (own != FB_MISSING) {
+    if (!sounding(device) || (own != FB_MISSING && mq2 != FB_MISSING)) {
         device->own_smoke_leads = own > mq2;
-        return device->own_smoke_leads ? own : mq2;
     }
     /* An alarm must not end because the sensor that saw the smoke has died. */
-    device->own_smoke_leads = device->own_smoke_leads && sounding(device);
-    return device->own_smoke_leads ? FB_MISSING : mq2;
+    const bool leader_missing = (device->own_smoke_leads ? own : mq2) == FB_MISSING;
+    const int16_t higher = own > mq2 ? own : mq2;
+    return leader_missing && higher < FB_SOME_SMOKE ? FB_MISSING : higher;
+}
+
+static uint8_t flags_of(const fb_device *device) {
+    const fb_gases *gases = &device->gases;
+    const bool powered = !fb_gases_unpowered(gases);
+    const bool smoke_off = powered && gases->warmup_left && device->reading.smoke == FB_MISSING;
+    const bool co_off = !gases->has_co || (powered && !gases->co_ready);
+    return (uint8_t)(FB_FOLLOWED | (smoke_off ? FB_SMOKE_OFF : 0) | (co_off ? FB_CO_OFF : 0) |
+                     (device->faults ? FB_DEVICE_FAULT : 0));
 }
 
 static uint8_t calibrate(fb_device *device) {
@@ -164,6 +174,7 @@ void fb_device_init(fb_device *device, const fb_boot *boot) {
     device->weather = (fb_weather){FB_USUAL_TEMPERATURE, FB_USUAL_HUMIDITY};
     device->tables_intact = true;
     device->dht_started = boot->warm;
+    gases->has_co = FB_HAS_CO && !boot->without_co;
     gases->vrefint_cal = boot->vrefint_cal;
     if (!boot->warm) {
         gases->warmup_left = FB_WARMUP_TICKS;
@@ -175,7 +186,7 @@ void fb_device_init(fb_device *device, const fb_boot *boot) {
     recall(&gases->mq7.mq.air, &boot->memory, FB_MQ7);
     gases->mq7.measured_gain = boot->memory.co_gain;
     fb_standing *standing = &device->memory.standing;
-    standing->co = standing->co && FB_HAS_CO;
+    standing->co = standing->co && gases->has_co;
     if (standing->co) {
         /* It may have been the timer that sounded, and that must not start again. */
         gases->mq7.dose = FB_FULL_DOSE;
@@ -198,10 +209,7 @@ void fb_device_step(fb_device *device, const fb_raw *raw) {
     device->faults |= fb_gases_read(gases, raw->levels, raw->vref, device->weather);
     device->reading.smoke = smoke_of(device, raw->own_smoke);
     device->reading.co = gases->co;
-    const bool smoke_off = gases->warmup_left && device->reading.smoke == FB_MISSING;
-    device->reading.flags =
-        (uint8_t)(FB_FOLLOWED | (smoke_off ? FB_SMOKE_OFF : 0) | (gases->co_ready ? 0 : FB_CO_OFF) |
-                  (device->faults ? FB_DEVICE_FAULT : 0));
+    device->reading.flags = flags_of(device);
     fb_detector_step(&device->detector, &device->reading);
 
     if (!sounding(device)) {

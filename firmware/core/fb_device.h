@@ -37,7 +37,8 @@ typedef struct {
 typedef struct {
     fb_memory memory;
     uint16_t vrefint_cal;
-    bool warm; /* the gas sensors have kept their power */
+    bool warm;       /* the gas sensors have kept their power */
+    bool without_co; /* leave the MQ-7 out, even if the settings have one */
 } fb_boot;
 
 /* Plain data, so that it can outlive a reset. Below `tables_intact`, read only
@@ -61,7 +62,7 @@ typedef struct {
     uint8_t dht_streak;
     uint8_t keep_cycles; /* heater cycles since clean air was last held against `memory` */
     bool dht_started, weather_known;
-    bool own_smoke_leads; /* the further sensor has seen smoke that the MQ-2 has not */
+    bool own_smoke_leads; /* the further sensor read more smoke than the MQ-2 */
 } fb_device;
 
 /* An alarm that stood in `boot->memory` sounds again at once. */

@@ -41,7 +41,7 @@ static void sample(fb_gases *gases, const uint16_t levels[FB_MQS], uint16_t vref
     if (!gases->warmup_left) {
         gases->smoke = fb_smoke_sensor_read(&gases->mq2);
     }
-    if (!FB_HAS_CO) {
+    if (!gases->has_co) {
         return;
     }
     fb_heater_check_add(&gases->mq7.heater, gases->phase, mq7);
@@ -58,7 +58,7 @@ static uint32_t sensor_faults(fb_gases *gases) {
         fb_fault_confirm(&gases->mq2_streak, gases->mq2.mq.wiring * FB_FAULT_MQ2_OPEN);
     faults |= fb_gases_calibrated(gases) ? 0 : FB_FAULT_UNCALIBRATED;
     faults |= fb_smoke_sensor_out_of_range(&gases->mq2) ? FB_FAULT_MQ2_RANGE : 0;
-    if (FB_HAS_CO) {
+    if (gases->has_co) {
         faults |= mq7->mq.wiring * FB_FAULT_MQ7_OPEN;
         faults |= mq7->heater.failed ? FB_FAULT_MQ7_HEATER : 0;
         faults |= fb_clean_air_at_bound(&mq7->mq.air, &CURVES[FB_MQ7]) ? FB_FAULT_MQ7_RANGE : 0;
@@ -80,7 +80,7 @@ uint32_t fb_gases_read(fb_gases *gases, const uint16_t levels[FB_MQS], uint16_t 
     }
     if (gases->phase == FB_HEATER_CYCLE_TICKS) {
         gases->phase = 0;
-        gases->co_ready = FB_HAS_CO && !gases->warmup_left;
+        gases->co_ready = gases->has_co && !gases->warmup_left;
         fb_heater_check_restart(&gases->mq7.heater);
     }
     const uint32_t faults = fb_fault_confirm(&gases->adc_streak, adc_works ? 0 : FB_FAULT_ADC);
@@ -88,7 +88,10 @@ uint32_t fb_gases_read(fb_gases *gases, const uint16_t levels[FB_MQS], uint16_t 
         gases->co = FB_MISSING;
     }
     if (gases->warmup_left) {
-        return faults | (gases->supply_lost ? FB_FAULT_SENSOR_SUPPLY : 0);
+        /* With one sensor, a loose wire looks the same. */
+        const bool may_be_open = fb_gases_unpowered(gases) && !gases->has_co;
+        return faults | (gases->supply_lost ? FB_FAULT_SENSOR_SUPPLY : 0) |
+               (may_be_open ? FB_FAULT_MQ2_OPEN : 0);
     }
     gases->supply_lost = false;
     return faults | sensor_faults(gases);

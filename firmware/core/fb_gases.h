@@ -14,6 +14,7 @@ typedef struct {
     int8_t phase; /* ticks into the heater cycle */
     uint8_t warmup_left;
     uint8_t adc_streak, mq2_streak;
+    bool has_co;
     bool co_ready;    /* the MQ-7 has been read since it became warm */
     bool co_fresh;    /* it was read in this cycle */
     bool supply_lost; /* this warm-up is one after a loss of the sensors' own supply */
@@ -30,7 +31,12 @@ uint32_t fb_gases_read(fb_gases *gases, const uint16_t levels[FB_MQS], uint16_t 
 void fb_gases_follow(fb_gases *gases, bool suspect);
 
 static inline bool fb_gases_calibrated(const fb_gases *gases) {
-    return gases->mq2.mq.air.calibrated && (gases->mq7.mq.air.calibrated || !FB_HAS_CO);
+    return gases->mq2.mq.air.calibrated && (gases->mq7.mq.air.calibrated || !gases->has_co);
+}
+
+/* Whether the warm-up has yet to begin. Such sensors are dead, not merely waiting. */
+static inline bool fb_gases_unpowered(const fb_gases *gases) {
+    return gases->warmup_left == FB_WARMUP_TICKS;
 }
 
 /* `fault`, once it has come FB_FAULT_TICKS times in a row; else 0. */

@@ -135,12 +135,21 @@ def _read_weather(device: Record, setup: Record, raw: Record) -> int:
 def _smoke_of(device: Record, own: int) -> int:
     """The higher of the MQ-2's reading and the further sensor's. MISSING is below any."""
     mq2: int = device["gases"].smoke
-    if own != MISSING:
+    if not _sounding(device) or (own != MISSING and mq2 != MISSING):
         device.own_smoke_leads = own > mq2
-        return own if device.own_smoke_leads else mq2
     # An alarm must not end because the sensor that saw the smoke has died.
-    device.own_smoke_leads = device.own_smoke_leads and _sounding(device)
-    return MISSING if device.own_smoke_leads else mq2
+    leader_missing = (own if device.own_smoke_leads else mq2) == MISSING
+    return MISSING if leader_missing and max(own, mq2) < rules.SOME_SMOKE else max(own, mq2)
+
+
+@compilable
+def _flags_of(device: Record, setup: Record) -> int:
+    gases = device["gases"]
+    powered = not gas_sensors.unpowered(gases)
+    flags = rules.FOLLOWED
+    flags |= rules.SMOKE_OFF if powered and gases.warmup_left and device.smoke == MISSING else 0
+    flags |= rules.CO_OFF if not setup.has_co or (powered and not gases.co_ready) else 0
+    return flags | (rules.DEVICE_FAULT if device.faults else 0)
 
 
 @compilable
@@ -219,10 +228,7 @@ def step(device: Record, setup: Record, tables: Record, raw: Record) -> None:
     device.faults |= _read_weather(device, setup, raw)
     device.faults |= gas_sensors.read(gases, setup, raw, device["weather"])
     device.smoke, device.co = _smoke_of(device, raw.own_smoke), gases.co
-    flags = rules.FOLLOWED
-    flags |= rules.SMOKE_OFF if gases.warmup_left and device.smoke == MISSING else 0
-    flags |= 0 if gases.co_ready else rules.CO_OFF
-    flags |= rules.DEVICE_FAULT if device.faults else 0
+    flags = _flags_of(device, setup)
     detector.step(device["detector"], tables, device.temperature, device.smoke, device.co, flags)
 
     if not _sounding(device):

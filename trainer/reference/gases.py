@@ -43,6 +43,12 @@ def calibrated(gases: Record, setup: Record) -> bool:
 
 
 @compilable
+def unpowered(gases: Record) -> bool:
+    """Whether the warm-up has yet to begin. Such sensors are dead, not merely waiting."""
+    return bool(gases.warmup_left == WARMUP_TICKS)
+
+
+@compilable
 def _warm_up(gases: Record) -> None:
     """A cold sensor reads like thick smoke, so neither counts until it is warm."""
     gases.warmup_left = WARMUP_TICKS
@@ -117,6 +123,8 @@ def read(gases: Record, setup: Record, raw: Record, weather: Record) -> int:
     if faults:
         gases.co = MISSING
     if gases.warmup_left:
+        # With one sensor, a loose wire looks the same.
+        faults |= Fault.MQ2_OPEN.value if unpowered(gases) and not setup.has_co else 0
         return faults | (Fault.SENSOR_SUPPLY.value if gases.supply_lost else 0)
     gases.supply_lost = False
     return faults | _sensor_faults(gases, setup)
