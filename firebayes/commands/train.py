@@ -20,7 +20,7 @@ _USUAL_NAME = "model.json"
 def train(
     logs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[LOG]...", help="Files, or names such as SDC41_B. Default: NIST."),
+        typer.Argument(metavar="LOG", help="Files, or names such as SDC41_B. Default: NIST."),
     ] = None,
     output: Annotated[
         Path | None,
