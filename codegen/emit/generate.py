@@ -41,13 +41,14 @@ def check_sources(project: Project) -> None:
             require_usable(project.root, "unrenewed project")
     own = project.root / "firmware"
     if project.firmware != own and (found := code_in(own)):
-        ours = {path.name for path in code_in(FIRMWARE)}
-        if project.has_platformio_ini and any(path.name in ours for path in found):
+        # Any firmware has a main.c, so that alone does not make it ours.
+        names = (path.relative_to(own) for path in found if path.name != "main.c")
+        if any((FIRMWARE / name).exists() for name in names):
             raise InputError(
                 f"{own} holds only part of the firmware, so it cannot be built: "
                 "`firebayes eject` adds the rest and keeps your files; or rename the folder"
             )
-        print(f"Not building {own}: it is not from `firebayes eject`.", file=sys.stderr)
+        print(f"Not building {own}: it is not a whole firmware from `firebayes eject`.", file=sys.stderr)
     folders = [project.firmware, *project.own_code]
     for folder in (each for each in folders if each != FIRMWARE):
         for path in code_in(folder):
@@ -65,7 +66,7 @@ def generate_firmware(project: Project, folder: Path) -> list[Path]:
         files |= material_sources(project.material_model)
     firmware = project.firmware
     if not is_plain(firmware) and firmware.parent != project.workspace:
-        firmware = mirror(firmware, folder / "firmware")
+        firmware = mirror(firmware, folder / "copied-firmware")
     code = [
         path
         for path in code_in(firmware)
@@ -90,11 +91,9 @@ def generate_firmware(project: Project, folder: Path) -> list[Path]:
 
 def mirror(source: Path | None, copy: Path) -> Path:
     """Make `copy` hold just the code in `source`. Errors and the debugger name the originals."""
-    files = {
-        path.relative_to(source).as_posix(): _with_origin(path)
-        for path in (code_in(source) if source else [])
-        if source
-    }
+    files = {}
+    if source:
+        files = {str(path.relative_to(source)): _with_origin(path) for path in code_in(source)}
     for path in set(code_in(copy)) - set(write_files(copy, files)):
         path.unlink()
     return copy
