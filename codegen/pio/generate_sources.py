@@ -53,6 +53,7 @@ if not env.IsCleanTarget():
     env.Append(
         CPPPATH=plan["include"],
         CPPDEFINES=plan["defines"],
+        CXXFLAGS=["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"],
         # PlatformIO passes no plain option in build_flags on to the linker.
         LINKFLAGS=["-nostdlib", "-Wl,-Map=${TARGET.base}.map"],
         PIOBUILDFILES=[
