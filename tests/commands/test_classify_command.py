@@ -87,6 +87,13 @@ def test_an_arduinos_counts_go_through_the_device(cli, tmp_path, monkeypatch, ro
     assert "22 C" in began["reason"]
 
 
+def test_the_advice_for_counts_given_as_readings_works(cli, tmp_path):
+    (tmp_path / "a.csv").write_text(HEADER + "0,22,310,140\n2,22,311,141\n")
+    status, _, err = cli("classify", "a.csv")
+    told = cli("classify", "a.csv", *err.rpartition(" as in ")[2].split())
+    assert (status, told.status, told.out.count(",none,")) == (2, 0, 2)
+
+
 def test_a_nist_log_is_taken_by_name(cli, nist):
     assert ",fire," in cli("classify", "sdc41_b").out
 

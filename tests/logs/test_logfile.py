@@ -111,6 +111,7 @@ REFUSED = [
     (timed(0, 4, 2, 6), "line 4: time_s runs backwards, to '2'"),
     (timed("9:00:00", "9:00:02", "8:00:00", "9:00:06"), "line 4: time_s runs backwards"),
     (timed(0, "#REF!", 4, 6), "line 3: time_s '#REF!' is no time"),
+    (timed(*["2027-01-02 10:00:00"] * 3, "now"), "line 5: time_s 'now' is no time"),
     (timed(0, "", 4, 6), "line 3: time_s is empty"),
     (timed(0, 2, 4, "inf"), "line 5: time_s 'inf' is no time"),
     (timed(*["01/02/2027 10:00"] * 4), "line 2: time_s '01/02/2027 10:00' is no time"),

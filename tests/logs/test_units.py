@@ -127,6 +127,7 @@ def test_a_possible_value_is_believed_and_a_wild_one_saturates(read, smoke, expe
         "# timeMs,tempF,smoke\n2000,68,0\n",
         "time,temp,smoke\nµs,°F,-\n2000000,68,0\n".encode("latin-1"),
         "time,temp_f,temp_c,smoke\n2,0,20,0\n",
+        "timestamp,time_ms,Time,temp,smoke\n7,7,2,20,0\n",
     ],
 )
 def test_units_count_in_any_place(read, text):

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,7 @@ class _Title(NamedTuple):
     brackets: str
 
 
+@lru_cache(1024)
 def _parse(cell: str) -> _Title:
     found = _BRACKETS.fullmatch(cell[:200])
     words, brackets = found.groups() if found else (cell, "")
@@ -59,12 +61,16 @@ def option(quantity: Quantity, title: str, unit: str = "") -> str:
     return "--column " + shlex.quote(f"{ours}={title}" + f":{unit}" * bool(unit))
 
 
+def as_counts(gas: Quantity, title: str) -> str:
+    """The option that takes a column of smoke or CO for its sensor's ADC counts."""
+    return option(Quantity(_SENSOR_OF[gas]), title, "counts/1023")
+
+
 def how_to_say(quantity: Quantity, title: str) -> str:
     """The ways to say what a column is."""
     ways = [f"give {option(quantity, title, 'UNIT')}, where UNIT is {quantity.usual_units}"]
-    if sensor := _SENSOR_OF.get(quantity):
-        as_counts = option(Quantity(sensor), title, "counts/1023")
-        ways.append(f"for ADC counts, give their full scale, as in {as_counts}")
+    if quantity in _SENSOR_OF:
+        ways.append(f"for ADC counts, give their full scale, as in {as_counts(quantity, title)}")
     if quantity.column in ("co_ppm", "mq7_ohms", "humidity_pct"):
         ways.append(f"{option(quantity, LEFT_OUT)} leaves it out")
     return "; ".join(ways)
@@ -97,7 +103,7 @@ class Names:
     def count_in(self, cells: Collection[str]) -> int:
         """How many of our columns these cells name, by which the header is told from a title."""
         said = {plain_name(part) for _, text in self.said.values() for part in _split(text)}
-        named = {self._meant_by(cell) for cell in cells} - {None}
+        named = {self._meant_by(cell) for cell in set(cells)} - {None}
         return len(named) + len(said.intersection(map(plain_name, cells)) - {""})
 
     def is_left_out(self, quantity: Quantity) -> bool:
@@ -212,12 +218,13 @@ def _rank(quantity: Quantity, cell: str) -> int | None:
     words, brackets = _parse(cell)
     if (ending := _after_name(quantity, words)) is None:
         return None
-    unit = quantity.unit(_unit_name(brackets) or ending)
     if ending and not quantity.unit(ending):
         return _DOUBTFUL
-    name = next(at for at, name in enumerate(quantity.names) if words.startswith(name))
-    # Of two columns that say the same, the one in our own unit is read.
-    return 2 + 2 * name + (unit is not AS_IT_IS)
+    name = max((name for name in quantity.names if words.startswith(name)), key=len)
+    # Of columns with the same name, one in our own unit is best, and one that states none is next.
+    stated = _unit_name(brackets) or ending
+    doubt = 0 if quantity.unit(stated) is AS_IT_IS else 2 if stated else 1
+    return 2 + 3 * quantity.names.index(name) + doubt
 
 
 def _after_name(quantity: Quantity, words: str) -> str | None:

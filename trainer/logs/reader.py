@@ -19,10 +19,10 @@ from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.logs import cells
 from firebayes.trainer.logs.capture import is_capture, read_capture
 from firebayes.trainer.logs.delimited import BadLine, CellReader, read_rows
-from firebayes.trainer.logs.header import BadHeader, Names, Source, how_to_say, option
+from firebayes.trainer.logs.header import BadHeader, Names, Source, as_counts, how_to_say, option
 from firebayes.trainer.logs.layout import HEAD_BYTES, Layout, cut_line_bytes, find_layout
 from firebayes.trainer.logs.log import Floats
-from firebayes.trainer.logs.quantities import AS_IT_IS, TIME, Quantity
+from firebayes.trainer.logs.quantities import AS_IT_IS, CO, SMOKE, TIME, Quantity
 from firebayes.trainer.logs.times import Times
 
 MAX_BYTES = 2 << 30
@@ -74,7 +74,7 @@ class LogFile:
         for quantity in (*required, *optional):
             said = quantity in names.said and not names.is_left_out(quantity)
             # Taking `co_level` for no CO at all would silence an alarm.
-            doubtful = quantity in required or quantity.column in ("co_ppm", "mq7_ohms")
+            doubtful = quantity in required or quantity.column in (CO.column, "mq7_ohms")
             if (at := names.find(quantity, self.header, doubtful)) is not None:
                 try:
                     found[quantity] = names.source(quantity, at, self.header, self._layout.units)
@@ -121,7 +121,7 @@ class LogFile:
                     values = source.unit.convert(written)
                 if quantity in unseen and not np.isnan(values).all():
                     unseen.remove(quantity)
-                    _require_possible(quantity, source, written, values)
+                    _require_possible(quantity, sources, written, values)
                 piece[quantity.column] = values
                 rows += len(values)
             yield piece
@@ -152,18 +152,24 @@ class LogFile:
         return read_rows(self._stream, end - cut, layout, decimal, readers, list(words))
 
 
-def _require_possible(quantity: Quantity, source: Source, written: Floats, values: Floats) -> None:
+def _require_possible(
+    quantity: Quantity, sources: Mapping[Quantity, Source], written: Floats, values: Floats
+) -> None:
     """A wild value is a glitch or a fire. A column that starts and stays wild is something else."""
-    present = ~np.isnan(values)
+    written, values = written[~np.isnan(values)], values[~np.isnan(values)]
     low, high = quantity.possible
-    impossible = ((values < low) | (values > high))[present]
-    if impossible[0] and impossible.mean() > 0.5:
-        whole = source.unit is AS_IT_IS and (written[present] % 1 == 0).all()
-        guess = " (these look like ADC counts)" if whole and written[present][0] > 0 else ""
-        raise BadHeader(
-            f"{source.title} starts at {written[present][0]:g}, which is impossible as "
-            f"{quantity.column}, and stays so{guess}: {how_to_say(quantity, source.title)}"
-        )
+    impossible = (values < low) | (values > high)
+    if not (impossible[0] and impossible.mean() > 0.5):
+        return
+    source = sources[quantity]
+    like_counts = source.unit is AS_IT_IS and written[0] > 0 and (written % 1 == 0).all()
+    advice = how_to_say(quantity, source.title)
+    if quantity is SMOKE and CO in sources:
+        advice += " " + as_counts(CO, sources[CO].title)
+    raise BadHeader(
+        f"{source.title} starts at {written[0]:g}, which is impossible as {quantity.column}, and "
+        f"stays so{' (these look like ADC counts)' if like_counts else ''}: {advice}"
+    )
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -118,9 +119,10 @@ class Times:
         return each_distinct(cells, _clock_seconds)
 
     def _timestamps(self, cells: "pd.Series[str]") -> Floats:
-        text = cells.astype(str).str.strip().str.replace(",", ".").str.replace("\xa0", " ")
-        text = text.str.replace(_ZONE, "", case=False, regex=True)
-        stamps = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+        stamps = _parsed(cells.astype(str).str.removesuffix(" UTC"))
+        if stamps.isna().any():
+            text = cells.astype(str).str.strip().str.replace(",", ".").str.replace("\xa0", " ")
+            stamps = _parsed(text.str.replace(_ZONE, "", case=False, regex=True))
         if self._origin is None:
             self._origin = stamps.iloc[0]
         if pd.isna(self._origin):
@@ -128,6 +130,12 @@ class Times:
         return np.asarray((stamps - self._origin).dt.total_seconds(), np.float64)
 
 
+def _parsed(cells: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
+    cells = cells.mask(cells.isin(["now", "today"]))  # pandas takes these words for times
+    return pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce", cache=False)
+
+
+@lru_cache(DAY_S)
 def _clock_seconds(cell: str) -> float:
     if not (found := _CLOCK.fullmatch(cell)):
         return np.nan
