@@ -7,7 +7,6 @@ from elftools.elf.elffile import ELFFile
 from firebayes import robot
 from firebayes.codegen.project.project import Project
 from firebayes.codegen.project.settings import Settings
-from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.spec.model import load_model
 from firebayes.trainer.spec.units import TICK_S
 
@@ -37,17 +36,6 @@ class SuiteKeywords(robot.BoardKeywords):
             for channel, millivolts in zip(odours.channels, row, strict=True):
                 self.board.set_pin_volts(pins[channel], millivolts / 1000)
             self.board.wait(TICK_S)
-
-    def calibration_should_be_refused(self, why: str) -> None:
-        before = self.board.identify()["clean"]
-        try:
-            self.board.calibrate()
-        except CheckFailed:
-            verdict = next(line for line in reversed(self.board.messages) if line.kind == "cal")
-            assert verdict.fields.get("reason") == why, verdict
-        else:
-            raise AssertionError("the calibration was accepted")
-        assert self.board.identify()["clean"] == before
 
     def address_of(self, symbol: str) -> str:
         with self.image.elf.open("rb") as file:

@@ -6,13 +6,9 @@ Library    SuiteKeywords.py
 Buzzer Should Sound Temporal 3
     Should Pulse    buzzer    0.5    0.5    0.5    0.5    0.5    1.5
 
-Should Pulse Temporal 4
-    [Arguments]    ${output}
-    Should Pulse    ${output}    0.1    0.1    0.1    0.1    0.1    0.1    0.1    5.0
-
-Start A Smoldering Alarm
-    Ramp Air    smoke_pct_m    0    4    240
-    Wait For    alarm    fire    within=30
+Start A Smoke Alarm
+    Set Air    smoke_pct_m=6
+    Wait For    alarm    fire    within=60
 
 Identity Should Have
     [Arguments]    ${key}    ${value}

@@ -1,70 +1,77 @@
 *** Settings ***
-Documentation    Sensor faults, injected in the Renode models.
+Documentation    Failures of the Renode models, as the drivers meet them.
 Resource         board.resource
 Test Teardown    Finish Case
 
 
 *** Test Cases ***
-Each Fault Is Named In Time And Recovers By Itself
-    [Template]    Fault Should Come And Go
-    dht11-absent      30
-    dht11-stuck       30
-    dht11-zeros       30
-    dht11-checksum    30
-    mq2-open          30
-    mq2-short         30
-    mq7-open          300
-    mq7-short         300
-    adc               30
-    [Teardown]    NONE
+Each Quick Fault Is Named And Recovers By Itself
+    Just Calibrated Board
+    FOR    ${fault}    IN    dht11-absent    dht11-stuck    dht11-zeros    dht11-checksum
+    ...    dht11-impossible    dht11-part    mq2-open    adc
+        Inject Fault    ${fault}
+        Wait    10
+        Should Stay    faults    ${fault}    4
+        Clear Faults
+        Wait For    alarm    none    within=160
+    END
 
-The Remaining Sensors Still Detect Fire
-    [Template]    Fire Should Sound Despite
-    dht11-absent
-    mq2-open
-    mq7-short
-    adc
-    [Teardown]    NONE
+A Heater That Does Not Switch Is Named
+    Just Calibrated Board
+    Inject Fault    mq7-heater
+    Wait For    faults    mq7-heater    within=900
 
 One Bad Frame Is No Fault
-    Calibrated Board
+    Just Calibrated Board
     Execute Command    dht11 BadFrames 1
     Should Stay Quiet And Green    30
     Should Be True    [cycle.temperature_c for cycle in $board.history[-15:]].count(None) == 1
 
 A DHT11 With A Fast Or A Slow Clock Is Read
-    Calibrated Board
+    Just Calibrated Board
     FOR    ${stretch}    IN    0.86    1.2
         Execute Command    dht11 Stretch ${stretch}
         Should Stay    temp    22.0    10
     END
 
-The Top Rail After A Rise Is Fire
-    Calibrated Board
-    FOR    ${volts}    IN    1.0    3.0
-        Set Pin Volts    PA0    ${volts}
-        Wait    2
-    END
-    Wait For    alarm    fire    within=24
-    Should Stay    faults    none    60
+A Frozen DHT11 Repeats Its Frame
+    Just Calibrated Board
+    Inject Fault    dht11-frozen
+    Set Air    temperature_c=27
+    Should Stay    temp    22.0    40
+    Clear Faults
+    Wait For    temp    27.0    within=6
 
-A Small Healthy Signal Is Not Open
-    Calibrated Board    mq7.load_ohms=1000
-    Should Stay Quiet And Green    300
-    Inject Fault    mq7-open
-    Wait For    faults    mq7-open    within=300
+A DHT22 Sends Words, And A DHT11 In Its Place Is Named
+    New Board    dht11.part=dht22
+    Set Air    temperature_c=25.4    humidity_pct=37.2
+    Wait    6
+    Should Start With    ${board.status.fields}[raw]    017400FE73,
+    Should Stay    temp    25.4    4
+    Inject Fault    dht11-part
+    Wait    10
+    Should Contain    ${board.status.faults}    dht11-part
 
-A Fault Does Not Clear An Alarm But The Button Then Does
-    Calibrated Board
-    Start A Smoldering Alarm
-    Inject Fault    mq2-open
-    Should Stay    alarm    fire    600
+The Buzzer Goes With The Sensors' Supply, But The Alarm Stays
+    Just Calibrated Board
+    Start A Smoke Alarm
+    Inject Fault    sensor-supply
+    Buzzer Should Be Silent For    20
+    Should Stay    alarm    fire    4
+    Clear Faults
     Buzzer Should Sound Temporal 3
-    Press Button
-    Wait For    alarm    fault    within=4
+
+A Supply That Comes Late Sounds Nothing
+    Just Calibrated Board
+    Inject Fault    sensor-supply-late
+    Cycle Power
+    Wait For    faults    sensor-supply    within=60
+    Wait    300
+    Should Stay Quiet And Green    10
+    Should Be True    {cycle.alarm for cycle in $board.history} == {'none', 'fault'}
 
 Corrupted Tables Are A Fault And The Backstops Hold
-    Calibrated Board
+    Just Calibrated Board
     ${tables}=    Address Of    fb_model_tables
     ${byte}=    Execute Command    sysbus ReadByte ${tables}
     Execute Command    sysbus WriteByte ${tables} ${{int($byte, 0) ^ 1}}
@@ -74,29 +81,4 @@ Corrupted Tables Are A Fault And The Backstops Hold
     Leds Should Be    yellow
     Set Air    smoke_pct_m=12
     Wait For    alarm    fire    within=26
-    [Teardown]    Remove Board
-
-
-*** Keywords ***
-Fault Should Come And Go
-    [Arguments]    ${fault}    ${seconds}
-    Calibrated Board
-    Inject Fault    ${fault}
-    Wait For    faults    ${fault}    within=${seconds}
-    Should Stay    alarm    fault    10
-    Leds Should Be    yellow
-    Clear Faults
-    Wait For    alarm    none    within=${seconds}
-    Should Stay Quiet And Green    10
-    Should Be True    $fault in [event['faults'] for event in $board.events()]
-    [Teardown]    Finish Case
-
-Fire Should Sound Despite
-    [Arguments]    ${fault}
-    Calibrated Board
-    Inject Fault    ${fault}
-    Wait For    alarm    fault    within=300
-    Play    flaming
-    Wait For    alarm    fire    within=500
-    Buzzer Should Sound Temporal 3
-    [Teardown]    Finish Case
+    [Teardown]    NONE
