@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.spec import wire
 from firebayes.trainer.spec.device import Memory
 
@@ -40,17 +39,19 @@ def read_eeprom(path: Path, size: int) -> bytes:
 
 
 @contextmanager
-def kept_in(path: Path, link: Path, size: int) -> Iterator[None]:
-    """Make `link` lead to the dump at `path`, held against other boards. A new one starts erased.
+def kept_eeprom(path: Path | None, size: int) -> Iterator[Path | bytes]:
+    """The dump at `path`, checked, and held against other boards. A new one starts erased.
 
-    Words as text are only copied, since the board's writes would spoil them.
+    Of words as text, which the board's writes would spoil, only the content is given.
     """
     import fcntl  # Windows lacks it, and has no emulated boards either.
 
+    if path is None:
+        yield bytes(size)
+        return
     is_new = not path.exists() or (path.is_file() and path.stat().st_size == 0)
     if not is_new and (content := read_eeprom(path, size)) != path.read_bytes():
-        write_whole(link, content)
-        yield
+        yield content
         return
     with ExitStack() as stack:
         try:
@@ -62,5 +63,4 @@ def kept_in(path: Path, link: Path, size: int) -> Iterator[None]:
             raise InputError(f"another emulated board is using {path}") from None
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from error
-        link.symlink_to(path.resolve())
-        yield
+        yield path

@@ -13,7 +13,7 @@ from firebayes.codegen.project.project import Project
 from firebayes.codegen.project.settings import OUTPUTS
 from firebayes.codegen.toolchain.build import build
 from firebayes.hil.board import Board
-from firebayes.hil.eeprom_file import eeprom_with, read_eeprom
+from firebayes.hil.eeprom_file import eeprom_with, kept_eeprom, read_eeprom
 from firebayes.hil.emulated_faults import Fault, find_fault
 from firebayes.hil.emulator import Execute, machine, renode
 from firebayes.hil.link import REPLY_TIMEOUT_S
@@ -315,10 +315,11 @@ def emulated_board(
     """
     sensors = find_unit(unit)
     with ExitStack() as stack:
+        kept = stack.enter_context(kept_eeprom(eeprom, project.settings.chip.eeprom_bytes))
         shared = execute is not None
         execute = execute or stack.enter_context(renode())
         image = image or build(project).bin
-        folder = stack.enter_context(machine(execute, project.settings, image, sensors, eeprom))
+        folder = stack.enter_context(machine(execute, project.settings, image, sensors, kept))
         if shared:
             stack.callback(execute, "Clear")
         yield stack.enter_context(closing(EmulatedBoard(project, execute, folder, sensors)))

@@ -10,12 +10,11 @@ import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from firebayes.codegen.emit.renode_platform import renode_platform
 from firebayes.codegen.project.settings import Settings
-from firebayes.hil.eeprom_file import kept_in
 from firebayes.hil.renode_tool import Renode, find_renode
 from firebayes.hil.sensor_feed import SensorFeed
 from firebayes.trainer.base.errors import CheckFailed, InputError
@@ -156,24 +155,26 @@ def machine(
     settings: Settings,
     image: Path,
     unit: Unit = NOMINAL,
-    eeprom: Path | None = None,
+    eeprom: Path | bytes = b"",
 ) -> Iterator[Path]:
     """Fill Renode's empty emulation with a paused board in clean air, with `image` in its flash.
 
-    Yields a scratch folder, in which `serial` is the board's pty. Renode's monitor is told only
-    of files in that folder, since it takes few characters in a path.
+    `eeprom` is its first content, or a dump that also gets its writes. Yields a scratch folder, in
+    which `serial` is the board's pty. Renode's monitor is told only of files in that folder, since
+    it takes few characters in a path.
     """
-    with ExitStack() as stack:
-        folder = stack.enter_context(scratch_dir())
+    with scratch_dir() as folder:
         files = {
             "models.cs": models_source(),
             "board.repl": renode_platform(settings, unit).encode(),
             "board.resc": (RENODE_FILES / "board.resc").read_bytes(),
             "firmware.bin": image.read_bytes(),
         }
+        if isinstance(eeprom, Path):
+            (folder / "eeprom.bin").symlink_to(eeprom.resolve())
+        else:
+            files["eeprom.bin"] = eeprom.ljust(settings.chip.eeprom_bytes, b"\0")
         write_files(folder, files)
-        size = settings.chip.eeprom_bytes
-        stack.enter_context(kept_in(eeprom or folder / "own.bin", folder / "eeprom.bin", size))
         execute(f'include "{folder / "board.resc"}"')
         SensorFeed(execute, folder, unit).hold(0, Air())
         yield folder

@@ -80,6 +80,8 @@ def emulate(
     from firebayes.trainer.logs.log import RawLog
     from firebayes.trainer.simulation.air import Air, clean_air_before
     from firebayes.trainer.simulation.parts import find_unit
+    from firebayes.trainer.spec.device import WARMUP_TICKS
+    from firebayes.trainer.spec.units import TICK_S
 
     if not (speed == 0 or 0.01 <= speed < math.inf):
         raise InputError(f"--speed {speed}: give 0, or a number from 0.01 up")
@@ -96,7 +98,7 @@ def emulate(
     with emulated_board(project, image=image.bin, unit=sensors, eeprom=eeprom) as board:
         board.set_air(**air._asdict())
         if not new and any(board.eeprom):
-            board.start_warm()
+            board.wait((WARMUP_TICKS + 1) * TICK_S)
         elif not new:
             board.commission(air, co_known=not isinstance(recording, RawLog))
         for name in fault or []:

@@ -10,8 +10,8 @@ Literal Voltages Read As The Datasheets Say
     ...    MQ-2: 50k gives 0.375 V, and half of that, 25k, 0.667 V.
     ...    MQ-7: 275k gives 0.076 V, and 1/27.5 of that, which is 100 ppm, 1.25 V.
     New Board
-    Evaluate    $board.start_warm()
     Set Pin Volts    PA0    0.375
+    Evaluate    $board.start_warm()
     Send Command    calibrate    cal
     FOR    ${_}    IN RANGE    2
         Heater Cycle That Ends At    0.07595

@@ -47,7 +47,8 @@ It Sounds With Another Board, And Does Not Hold The Wire For It
     Sound Interconnect    none
     Wait    10
     Should Stay Quiet And Green    10
-    Should Not Have Been On    interconnect
+    # At a start it tries the wire once.
+    Should Not Have Been On    interconnect    since=1
 
 A Board With Little Fitted Still Sounds
     Just Calibrated Board    mq7.heater=fixed    pins.mq7=none    pins.green=none

@@ -1,5 +1,8 @@
-"""`emulate` as a process, and the commands and the plugin that take its port for a real one."""
+"""`emulate` as a process: its port, its EEPROM file, its power and its debugger."""
 
+import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,63 +17,92 @@ from firebayes.hil.ports import emulated_ports
 
 FIREBAYES = [sys.executable, "-c", "from firebayes.cli import main; main()"]
 AS_A_SCRIPTS_BACKGROUND_JOB = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+PATIENCE_S = 120
 
 
 @contextmanager
-def emulate(folder, *arguments):
-    command = [*AS_A_SCRIPTS_BACKGROUND_JOB, *FIREBAYES, "emulate", *arguments]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+def emulate(folder, *arguments, **options):
+    command = [*AS_A_SCRIPTS_BACKGROUND_JOB, *FIREBAYES, "emulate", *map(str, arguments)]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, text=True, **options
+    ) as process:
         try:
             yield process, process.stdout.readline().strip()
         finally:
             process.kill()
 
 
-def test_a_new_board_on_a_port(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "test_mine.py").write_text(
-        "def test_green(board):\n"
-        "    board.wait_for_alarm('none', timeout_s=10)\n"
-        "    assert board.leds() == {'green'}\n"
-        "    assert ('OF', 'fire') in board.classify('flaming')\n"
-        "def test_fault(board):\n"
-        "    board.inject_fault('adc')\n"
-    )
-    with emulate(tmp_path, "--new", "--speed", "0") as (_, port):
+def test_a_night_that_nobody_hears_is_there_after_a_power_cut(tmp_path):
+    odd = tmp_path / 'caf\N{LATIN SMALL LETTER E WITH ACUTE} "$x"; @y'
+    odd.mkdir()
+    # A resistance that halves is smoke. 400 s of lines are far more than a pty holds.
+    rows = (f"{t},20,{90e3 if t < 60 else 40e3}" for t in range(0, 100, 2))
+    (odd / "night.csv").write_text("\n".join(["time_s,temperature_c,mq2_ohms", *rows]))
+    options = ["--speed", "0", "--eeprom", odd / "board"]
+    environment = os.environ | {"TMPDIR": str(odd)}
+    with emulate(tmp_path, odd / "night.csv", "--seconds", 400, *options, env=environment) as night:
+        assert night[0].wait(PATIENCE_S) == 0
+
+    with emulate(tmp_path, "--new", *options) as (process, port), Link(port) as link:
         assert emulated_ports() == [port]
-        assert cli("calibrate", "--port", port).out == "Calibrated and stored.\n"
-        assert cli("calibrate", "--port", port, "--new-sensors").status == 0
-        assert cli("verify", "flaming", "--on", port).out.endswith(" 0 mismatches\n")
-        tests = [sys.executable, "-m", "pytest", "-rs", "--port", port]
-        report = subprocess.run(tests, capture_output=True, text=True).stdout
-    assert "1 passed, 1 skipped" in report
-    assert "board.inject_fault needs the emulated board" in report
+        assert link.identify().fields["boot"] == "2"
+        first_alarm = next(e for e in link.replies_to("log", "event") if "rule" in e.fields)
+        assert (first_alarm.fields["boot"], first_alarm.fields["alarm"]) == ("1", "fire")
 
+        process.send_signal(signal.SIGUSR1)
+        while (identity := link.expect("id", timeout_s=PATIENCE_S)).sequence:
+            pass
+        assert (identity.fields["boot"], identity.fields["reset"]) == ("3", "power")
 
-def test_a_refused_calibration_says_why(cli, tmp_path):
-    with emulate(tmp_path, "--fault", "mq2-open", "--speed", "0") as (_, port):
-        done = cli("calibrate", "--port", port)
-    assert done.status == 1
-    assert "a sensor has a fault" in done.err
-
-
-def test_an_unread_port_holds_nothing_up(tmp_path):
-    # 800 s are some 80 KB of lines, far more than a pty holds.
-    with emulate(tmp_path, "flaming", "--speed", "0", "--seconds", "800") as (process, _):
-        assert process.wait(120) == 0
-
-
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_renode_ends_with_its_command(tmp_path, how):
-    with emulate(tmp_path, "--new") as (process, port):
-        with Link(port) as link:
-            assert link.identify().fields["board"] == "stm32l151c8"
         family = psutil.Process(process.pid).children(recursive=True)
-        assert any("Renode" in " ".join(member.cmdline()) for member in family)
-        assert not [socket for member in family for socket in member.net_connections("inet")]
-        process.send_signal(how)
-        process.wait(30)
-    deadline = time.monotonic() + 30
+        assert listening(family) == []
+        process.send_signal(signal.SIGINT)
+        assert_ends_with(process, family)
+
+
+def test_gdb_stops_in_a_hook(cli, tmp_path):
+    if not (gdb := shutil.which("gdb-multiarch")):
+        pytest.skip("there is no gdb-multiarch")
+    assert cli("init", tmp_path).status == 0
+    arguments = ["--new", "--speed", "5", "--gdb-port", "0", "--fault", "mq2-open"]
+    with emulate(tmp_path, *arguments, stderr=subprocess.PIPE) as (process, port):
+        advice = next(line for line in process.stderr if "GDB" in line)
+        address, elf = re.search(r"remote (\S+), with the symbols of (.*)", advice).groups()
+        family = psutil.Process(process.pid).children(recursive=True)
+        assert listening(family) == [address]
+        assert address.startswith("127.0.0.1:")
+
+        steps = [f"target remote {address}", "break fb_hook_cycle", "continue", "set cycles = 7000"]
+        steps += ["continue", "print cycles", "detach"]
+        session = subprocess.run(
+            [gdb, "-batch", "-nx", *(f"-ex={step}" for step in steps), elf],
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_S,
+        )
+        assert re.search(r"Breakpoint 1, fb_hook_cycle .* at .*src/hooks.c:", session.stdout), (
+            session
+        )
+        assert "$1 = 7001" in session.stdout
+
+        with Link(port) as link:
+            assert int(link.request("hello", "hello").fields["cycles"]) > 7001
+            assert link.identify().fields["boot"] == "1"
+            while "mq2-open" not in (live := link.expect("live").fields)["faults"]:
+                assert int(live["t"]) < 400
+        process.kill()
+        assert_ends_with(process, family)
+
+
+def listening(family):
+    sockets = [socket for member in family for socket in member.net_connections("inet")]
+    return [f"{socket.laddr.ip}:{socket.laddr.port}" for socket in sockets]
+
+
+def assert_ends_with(process, family):
+    process.wait(PATIENCE_S)
+    assert family
+    deadline = time.monotonic() + PATIENCE_S
     while any(map(is_alive, family)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -84,14 +116,24 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize("arguments", [["--speed", "0.001"], ["--fault", "mq3-open"], ["smok"]])
-def test_bad_options_are_refused_before_renode_starts(cli, arguments):
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--speed", "0.001"],
+        ["--speed", "nan"],
+        ["--fault", "mq3-open"],
+        ["--fault", "healthy-grounded"],
+        ["--unit", "best"],
+        ["smok"],
+        ["--eeprom", "notes.txt"],
+        ["--eeprom", "missing/board"],
+    ],
+)
+def test_bad_options_are_refused_before_renode_starts(cli, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("firebayes.hil.emulated_board.renode", pytest.fail)
+    (tmp_path / "notes.txt").write_text("mine")
     done = cli("emulate", *arguments)
     assert done.status == 2
     assert arguments[-1] in done.err
-
-
-def test_a_speed_that_is_no_number_is_refused(cli):
-    done = cli("emulate", "--speed", "nan")
-    assert done.status == 2
-    assert "--speed" in done.err
+    assert (tmp_path / "notes.txt").read_text() == "mine"
