@@ -135,10 +135,16 @@ def test_recordings_and_the_pole_give_the_reference_answers(build):
     assert_same(model, program, [rows.tolist() for rows in readings])
 
 
-@pytest.mark.parametrize("reach", [0, 4000, 30_000, fixed.MAX_REACH])
-def test_passing_over_far_classes_changes_no_answer(shaped_model, reach, tmp_path):
-    """The reference scores every pattern. Blends of two odours bring rivals close together."""
-    model = shaped_model.model_copy(update={"reach": reach})
+@pytest.mark.parametrize(("reach", "handicap"), [(30_000, 0), (30_000, 1 << 20), (0, 0)])
+def test_passing_over_far_classes_changes_no_answer(shaped_model, reach, handicap, tmp_path):
+    """The reference scores every pattern. Blends of two odours bring rivals close together.
+
+    With a handicap, the only pattern within reach may be of a class that cannot win.
+    """
+    content = shaped_model.model_dump() | {"reach": reach}
+    for pattern in content["network"]["patterns"]:
+        pattern["bias"] -= handicap * (pattern["material"] >= 2)
+    model = MaterialModel.model_validate(content)
     odours = [each.values for each in simulate_recordings(seed=1, per_class=1).items]
     blends = [np.linspace(one[-1], other[-1], 40) for one, other in combinations(odours, 2)]
     readings = [material.to_readings(each, model.scale).tolist() for each in (*odours, *blends)]
