@@ -1,0 +1,82 @@
+"""A row of the table of promises, and how it is checked."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, TypeVar
+
+from firebayes.trainer.base.errors import CheckFailed
+from firebayes.trainer.promises.steps import Step
+from firebayes.trainer.promises.trial import ROOM_AIR, Bench, Trial, WholeBoard
+from firebayes.trainer.spec.model import LookupTable, Model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+
+AnySettings = TypeVar("AnySettings", bound=SensorSettings)
+
+DEAF_MODEL = Model(
+    method="nb", bias=(-100, -100), tables=(LookupTable(feature="smoke", shift=0, sf=(0,), of=(0,)),)
+)
+"""A user's worst model: it answers NF to everything."""
+
+
+class For(Enum):
+    """The models that a promise is made for."""
+
+    ANY = "any model"
+    SHIPPED = "the shipped model"
+    DEAF = "a model that never answers fire"
+
+
+class Start(Enum):
+    """The board before the first step."""
+
+    COMMISSIONED = "warm, calibrated, with a first CO reading, and with the MQ-7's sensitivity known"
+    CALIBRATED = "MQ-7's sensitivity unknown"
+    NEW = "a new board, just switched on"
+
+
+class Promise:
+    """One sentence that the manual may say, and the steps that hold a board to it.
+
+    `settings` are laid over the project's. A `whole` promise is about what the reference lacks, and
+    one marked `renode` is worth its time there. One that `needs_co` is void with a fixed heater.
+    """
+
+    def __init__(
+        self,
+        says: str,
+        *steps: Step,
+        model: For = For.ANY,
+        start: Start = Start.COMMISSIONED,
+        unit: str = "nominal",
+        settings: Mapping[str, Mapping[str, Any]] | None = None,
+        room_c: float = ROOM_AIR["temperature_c"],
+        needs_co: bool = False,
+        whole: bool = False,
+        renode: bool = False,
+    ) -> None:
+        self.says, self.steps = says, steps
+        self.model, self.start, self.unit, self.settings = model, start, unit, settings or {}
+        self.room = ROOM_AIR | {"temperature_c": room_c}
+        self.needs_co, self.whole, self.renode = needs_co, whole, renode
+
+    @property
+    def name(self) -> str:
+        """The sentence as one word, for a test's name."""
+        return "-".join(re.findall(r"[a-z0-9]+", self.says.lower()))
+
+    def settings_on(self, base: AnySettings) -> AnySettings:
+        """`base` with this promise's own settings laid over it."""
+        fields = base.model_dump(exclude_unset=True)
+        for section, values in self.settings.items():
+            fields[section] = {**fields.get(section, {}), **values}
+        return base.model_validate(fields)
+
+    def check(self, bench: Bench, whole: WholeBoard | None = None) -> None:
+        """Raise CheckFailed at the first step that fails. `whole` is the bench, if it is one."""
+        trial = Trial(bench, whole, self.room)
+        for number, step in enumerate(self.steps, 1):
+            try:
+                step.take(trial)
+            except CheckFailed as error:
+                raise CheckFailed(f"step {number} wants {step}, but {error}") from None
