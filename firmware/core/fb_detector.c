@@ -53,7 +53,7 @@ static void advance(fb_detector *detector) {
     fb_features *features = &detector->features;
     fb_result *result = &detector->result;
     fb_features_update(features, &detector->last);
-    result->fire_class = fb_classifier_run(features->instant, result->scores);
+    result->fire_class = (uint8_t)fb_classifier_run(features->instant, result->scores);
     fb_fire_alarm_update(&detector->fire, features, result->fire_class, convinced(detector),
                          detector->last.flags);
     fb_co_alarm_update(&detector->co, features);

@@ -14,7 +14,9 @@ from firebayes.trainer.spec.sensor_settings import SensorSettings
 AnySettings = TypeVar("AnySettings", bound=SensorSettings)
 
 DEAF_MODEL = Model(
-    method="nb", bias=(-100, -100), tables=(LookupTable(feature="smoke", shift=0, sf=(0,), of=(0,)),)
+    method="nb",
+    bias=(-100, -100),
+    tables=(LookupTable(feature="smoke", shift=0, sf=(0,), of=(0,)),),
 )
 """A user's worst model: it answers NF to everything."""
 
@@ -30,7 +32,7 @@ class For(Enum):
 class Start(Enum):
     """The board before the first step."""
 
-    COMMISSIONED = "warm, calibrated, with a first CO reading, and with the MQ-7's sensitivity known"
+    COMMISSIONED = "warm and calibrated, and knows its MQ-7's sensitivity"
     CALIBRATED = "MQ-7's sensitivity unknown"
     NEW = "a new board, just switched on"
 

@@ -10,7 +10,12 @@ from firebayes.trainer.promises.trial import AirRows, Fields
 from firebayes.trainer.reference.jit import Record
 from firebayes.trainer.simulation.air import Air
 from firebayes.trainer.simulation.board import SimulatedBoard
-from firebayes.trainer.simulation.parts import RATED_SMOKE_PCT_M, Unit, find_unit, with_co_sensitivity
+from firebayes.trainer.simulation.parts import (
+    RATED_SMOKE_PCT_M,
+    Unit,
+    find_unit,
+    with_co_sensitivity,
+)
 from firebayes.trainer.spec import units
 from firebayes.trainer.spec.device import CoScale, Event, Fault, Outcome, State
 from firebayes.trainer.spec.model import Model
@@ -19,6 +24,7 @@ from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.wire import ABSENT, name_of
 
 _LONG_PRESS_S = 3
+_AT_ONCE_S = 0.01
 _CODES = ["alarm", "rule", "state", "outcome", "co_scale", "faults"]
 _READINGS = {"temp": "temperature", "smoke": "smoke", "co": "co"}
 
@@ -37,7 +43,7 @@ def unit_for(promise: Promise, settings: SensorSettings) -> Unit:
 def as_log(present: Air, air: AirRows) -> Log:
     """A log to play on sensors that are in the `present` air."""
     temperature, humidity, smoke, co = np.vstack([present, air]).T
-    time_s = units.TICK_S * np.arange(len(smoke), dtype=np.float64)
+    time_s = np.r_[0, _AT_ONCE_S + units.TICK_S * np.arange(len(air))]
     return Log("air", time_s, temperature, smoke, co, humidity_pct=humidity)
 
 
@@ -60,7 +66,8 @@ class ReferenceBench:
             self._board.wait(units.HEATER_CYCLE_S)
 
     def run(self, air: AirRows) -> Iterator[tuple[int, Fields]]:
-        cycles = self._board.play(as_log(self.sensors.air, air))
+        self.sensors.play(as_log(self.sensors.air, air))
+        cycles = self._board.wait(len(air) * units.TICK_S)
         changes = np.flatnonzero(cycles[_CODES][1:] != cycles[_CODES][:-1]) + 1
         for index in sorted({0, *changes.tolist(), len(cycles) - 1}):
             yield index, self._fields(cycles[index])

@@ -7,9 +7,11 @@ import numpy as np
 
 from firebayes.trainer.datasets.labels import labelled
 from firebayes.trainer.datasets.scenarios import EVALUATION_SEED, FIRES, simulate
-from firebayes.trainer.datasets.views import board_view, without_co
+from firebayes.trainer.datasets.views import board_view
 from firebayes.trainer.logs.log import Log
 from firebayes.trainer.reference.detector import CO_ALARM, FIRE, classify
+from firebayes.trainer.simulation.air import clean_air_before
+from firebayes.trainer.simulation.board import SimulatedBoard
 from firebayes.trainer.spec.model import Model
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import TICK_S
@@ -73,12 +75,12 @@ def reference_fires() -> tuple[ReferenceFire, ...]:
 
 
 def leads(model: Model, settings: SensorSettings) -> list[Lead]:
-    """The lead in each reference fire."""
+    """The lead in each reference fire, through the whole device with nominal sensors."""
     found = []
     for fire in reference_fires():
-        log = fire.log if settings.mq7.heater == "cycled" else without_co(fire.log)
-        sounds = np.isin(classify(model, log, settings.dht11.ceiling_c).alarm, (FIRE, CO_ALARM))
-        first_s = float(log.time_s[sounds.argmax()])
+        board = SimulatedBoard(model, settings, air=clean_air_before(fire.air))
+        sounds = np.isin(board.play(fire.air)["alarm"], (FIRE, CO_ALARM))
+        first_s = TICK_S * (int(sounds.argmax()) + 1)
         found.append(Lead(fire, fire.photoelectric_s - first_s if sounds.any() else None))
     return found
 

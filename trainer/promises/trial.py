@@ -58,6 +58,18 @@ class WholeBoard(Bench, Protocol):
         """The reset pin, which keeps the power."""
 
 
+def spans_between(edges: Sequence[float], start: float, end: float) -> list[float]:
+    """For `watch`: the spans of an output that began off, and has changed at all these times."""
+    before = [edge for edge in edges if edge <= start]
+    times = [start] * (1 + len(before) % 2) + [edge for edge in edges if start < edge < end]
+    return [float(span) for span in np.diff([*times, end])]
+
+
+def verdict_in(cal_line: Fields) -> str:
+    """For `cal`: a `cal` line in one word."""
+    return "none" if cal_line["result"] == "started" else cal_line.get("reason", cal_line["result"])
+
+
 class Trial:
     """The air moves only as cycles are run, so every bench sees the same."""
 

@@ -1,10 +1,12 @@
 """The whole detector: the twin of firmware/core/fb_detector.c, bit for bit."""
 
-from typing import NamedTuple
+from numbers import Real
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.logs.log import Log
 from firebayes.trainer.reference import classifier, co_alarm, fire_alarm
 from firebayes.trainer.reference import features as front
@@ -20,6 +22,8 @@ from firebayes.trainer.spec.units import (
     MISSING,
     TEMPERATURE,
 )
+
+Integer = TypeVar("Integer", np.uint8, np.int16, np.int64)
 
 NONE, FIRE, CO_ALARM, FAULT = range(len(ALARMS))
 
@@ -232,6 +236,20 @@ def _empty_trace(rows: int) -> Trace:
     return Trace(np.empty(shape, np.int16), np.empty(shape, np.int16), np.empty(rows, np.bool_))
 
 
+def _as_integers(values: ArrayLike, kind: type[Integer], name: str) -> NDArray[Integer]:
+    """In one memory layout, so that there is one compilation."""
+    limits = np.iinfo(kind)
+    try:
+        given = np.asarray(values)
+        with np.errstate(invalid="ignore"):
+            integers = np.require(given, kind, "CW")
+        if given.dtype == kind or np.array_equal(given, integers):
+            return integers
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(f"{name} must be whole numbers from {limits.min} to {limits.max}")
+
+
 class Detector:
     """A warm, calibrated detector. Methods and results are those of fb_detector.h.
 
@@ -239,6 +257,11 @@ class Detector:
     """
 
     def __init__(self, model: Model | None, ceiling_c: float = DEFAULT_CEILING_C) -> None:
+        if not (model is None or isinstance(model, Model)):
+            raise InputError(f"a Detector takes a model from load_model(), not {model!r:.40}")
+        low, high = TEMPERATURE.low / TEMPERATURE.scale, TEMPERATURE.high / TEMPERATURE.scale
+        if not (isinstance(ceiling_c, Real) and low <= ceiling_c <= high):
+            raise InputError(f"ceiling_c must be from {low:g} to {high:g}, not {ceiling_c!r:.40}")
         self._tables = classifier.tables_of(model)
         self._state: Record = np.zeros(1, STATE).view(np.recarray)[0]
         self._features: Record = self._state["features"]
@@ -246,8 +269,8 @@ class Detector:
 
     def feed(
         self,
-        readings: NDArray[np.int16],
-        ticks: NDArray[np.int64],
+        readings: ArrayLike,
+        ticks: ArrayLike,
         flags: int = 0,
         trace: Trace | None = None,
         began: NDArray[np.uint8] | None = None,
@@ -256,21 +279,25 @@ class Detector:
 
         Fills `trace`, and `began` with each row's Rule, if they are given.
         """
-        rows = len(ticks)
-        if np.shape(readings) != (rows, rules.INPUTS):
-            raise ValueError(f"{rows} rows of ticks, but readings of shape {np.shape(readings)}")
+        readings = _as_integers(readings, np.int16, "readings")
+        ticks = _as_integers(ticks, np.int64, "ticks")
+        flags = int(_as_integers([flags], np.uint8, "flags")[0])
+        rows = ticks.size
+        if (ticks.shape, readings.shape) != ((rows,), (rows, rules.INPUTS)):
+            raise InputError(
+                f"each of {rows} ticks needs a row of {rules.INPUTS} readings, "
+                f"but they have the shape {readings.shape}"
+            )
         answers = Answers(
             np.empty(rows, np.uint8), np.empty(rows, np.uint8), np.empty((rows, 2), np.int16)
         )
-        # One memory layout, so that there is one compilation.
-        readings, ticks = np.ascontiguousarray(readings, np.int16), np.array(ticks, np.int64)
         trace, began = trace or _empty_trace(0), np.empty(0, np.uint8) if began is None else began
-        _feed(self._state, self._tables, readings, ticks, int(flags), answers, trace, began)
+        _feed(self._state, self._tables, readings, ticks, flags, answers, trace, began)
         return answers
 
     def step(self, temperature: int, smoke: int, co: int, flags: int = 0) -> None:
         """Advance by one tick."""
-        self.feed(np.array([[temperature, smoke, co]], np.int16), np.ones(1, np.int64), flags)
+        self.feed([[temperature, smoke, co]], [1], flags)
 
     def hush(self) -> None:
         """Press the button during an alarm."""
@@ -284,6 +311,8 @@ class Detector:
 
     def resume(self, stood: bytes) -> None:
         """In a new detector, sound the alarm that stood until the air is known to be clean."""
+        if not isinstance(stood, bytes) or len(stood) != STANDING.itemsize:
+            raise InputError(f"resume takes the {STANDING.itemsize} bytes that standing() gave")
         resume(self._state, np.frombuffer(stood, STANDING)[0])
 
     def forget(self) -> None:

@@ -1,16 +1,39 @@
 """Promises about sensors that fail."""
 
-from firebayes.trainer.promises.promise import For, Promise, Start
-from firebayes.trainer.promises.steps import DAY, HOUR, MINUTE, OFF, ON, Air, Fail, Logged, Mend, Pins, PowerCut, Press, Reads, Repeat, Reset, Send, Stays, Wait, Within
-from firebayes.trainer.promises.table.common import CO_ALARM, FIRE_ON_SMOKE, HUSH, NOT_HUSHED, QUIET, SOUNDING, TEMPORAL_3, TEMPORAL_4
+from firebayes.trainer.promises.promise import Promise
+from firebayes.trainer.promises.steps import (
+    HOUR,
+    MINUTE,
+    OFF,
+    Air,
+    Fail,
+    Mend,
+    Pins,
+    Reads,
+    Repeat,
+    Send,
+    Stays,
+    Within,
+)
+from firebayes.trainer.promises.table.common import (
+    CO_ALARM,
+    FIRE_ON_SMOKE,
+    QUIET,
+    TEMPORAL_3,
+)
+
 _DHT_FAULTS = ("absent", "stuck", "zeros", "checksum", "impossible", "part")
 
 
 def _comes_and_goes(fault: str, within_s: int) -> Promise:
     return Promise(
         f"The fault {fault} is named, and ends by itself",
-        Fail(fault), Within(within_s, faults=fault), Stays(20, alarm="fault", led="yellow", buzzer="chirp"),
-        Mend(), Within(within_s, alarm="none", faults="none"), Stays(5 * MINUTE, alarm="none"),
+        Fail(fault),
+        Within(within_s, faults=fault),
+        Stays(20, alarm="fault", led="yellow", buzzer="chirp"),
+        Mend(),
+        Within(within_s, alarm="none", faults="none"),
+        Stays(5 * MINUTE, alarm="none"),
         needs_co=fault.startswith("mq7"),
     )
 
@@ -23,13 +46,19 @@ PROMISES = (
     _comes_and_goes("adc", 154),
     Promise(
         "A fault flashes yellow and chirps, and an alarm comes before it",
-        Fail("dht11-absent"), Within(8, alarm="fault"), Pins(90, green=OFF, yellow=(0.1, 0.1, 0.1, 1.7), red=OFF, buzzer=(0.1, 39.9)),
-        *FIRE_ON_SMOKE, Pins(10, green=OFF, buzzer=TEMPORAL_3),
+        Fail("dht11-absent"),
+        Within(8, alarm="fault"),
+        Pins(90, green=OFF, yellow=(0.1, 0.1, 0.1, 1.7), red=OFF, buzzer=(0.1, 39.9)),
+        *FIRE_ON_SMOKE,
+        Pins(10, green=OFF, buzzer=TEMPORAL_3),
         renode=True,
     ),
     Promise(
         "CO sounds despite a fault",
-        Fail("mq2-open"), Within(8, alarm="fault"), *CO_ALARM, Stays(10, buzzer="t4"),
+        Fail("mq2-open"),
+        Within(8, alarm="fault"),
+        *CO_ALARM,
+        Stays(10, buzzer="t4"),
         needs_co=True,
     ),
     Promise(
@@ -38,41 +67,69 @@ PROMISES = (
     ),
     Promise(
         "One frame repeated for two days is a fault",
-        Fail("dht11-frozen"), Stays(47 * HOUR, alarm="none"), Within(HOUR + MINUTE, faults="dht11-frozen"),
-        Mend(), Air(humidity_pct=50), Within(30, alarm="none"),
+        Fail("dht11-frozen"),
+        Stays(47 * HOUR, alarm="none"),
+        Within(HOUR + MINUTE, faults="dht11-frozen"),
+        Mend(),
+        Air(humidity_pct=50),
+        Within(30, alarm="none"),
     ),
     Promise(
         "A DHT22 is a setting, and reads below zero",
-        Air(temperature_c=-5, over=30 * MINUTE), Stays(35 * MINUTE, alarm="none"), Reads("temp", -5.3, -4.7),
-        Fail("dht11-part"), Air(temperature_c=22), Within(MINUTE, faults="dht11-part"),
+        Air(temperature_c=-5, over=30 * MINUTE),
+        Stays(35 * MINUTE, alarm="none"),
+        Reads("temp", -5.3, -4.7),
+        Fail("dht11-part"),
+        Air(temperature_c=22),
+        Within(MINUTE, faults="dht11-part"),
         settings={"dht11": {"part": "dht22"}},
     ),
     Promise(
         "An MQ-2 at the top rail sounds, and names the possible short",
-        Fail("mq2-short"), Within(24, alarm="fire", faults="mq2-short"), Mend(), Within(70, alarm="none"),
+        Fail("mq2-short"),
+        Within(24, alarm="fire", faults="mq2-short"),
+        Mend(),
+        Within(70, alarm="none"),
     ),
     Promise(
         "So does an MQ-7",
-        Fail("mq7-short"), Within(6 * MINUTE, alarm="co", faults="mq7-short"),
+        Fail("mq7-short"),
+        Within(6 * MINUTE, alarm="co", faults="mq7-short"),
         needs_co=True,
     ),
     Promise(
         "An MQ-2 whose resistance has tripled is a fault, which a calibration mends",
-        Fail("mq2-range"), Within(MINUTE, faults="mq2-range"), Send("calibrate"), Within(3 * MINUTE, cal="ok"),
-        Within(4, alarm="none"), *FIRE_ON_SMOKE,
+        Fail("mq2-range"),
+        Within(20, faults="mq2-range"),
+        Stays(10 * MINUTE, faults="mq2-range"),
+        Send("calibrate"),
+        Within(3 * MINUTE, cal="ok"),
+        Within(4, alarm="none"),
+        *FIRE_ON_SMOKE,
     ),
     Promise(
         "Sensors that get their power back warm up again",
-        Fail("sensor-supply"), Within(3 * MINUTE, faults="sensor-supply"), Mend(), Stays(4 * MINUTE, alarm=QUIET),
-        Within(2 * MINUTE, alarm="none"), *FIRE_ON_SMOKE,
+        Fail("sensor-supply"),
+        Within(3 * MINUTE, faults="sensor-supply"),
+        Mend(),
+        Stays(4 * MINUTE, alarm=QUIET),
+        Within(2 * MINUTE, alarm="none"),
+        *FIRE_ON_SMOKE,
     ),
     Promise(
         "Half a day of a sagging supply ends in no alarm",
-        Fail("sensor-sag"), Stays(12 * HOUR, alarm=QUIET), Mend(), Stays(HOUR, alarm=QUIET),
+        Fail("sensor-sag"),
+        Stays(12 * HOUR, alarm=QUIET),
+        Mend(),
+        Stays(HOUR, alarm=QUIET),
     ),
     Promise(
         "A humid, cold or hot room reads as clean air",
-        Air(temperature_c=10, humidity_pct=85, over=HOUR), Stays(HOUR, alarm="none"), Reads("smoke", -0.25, 0.25),
-        Air(temperature_c=30, humidity_pct=35, over=2 * HOUR), Stays(2 * HOUR, alarm="none"), Reads("smoke", -0.25, 0.25),
+        Air(temperature_c=10, humidity_pct=85, over=HOUR),
+        Stays(HOUR, alarm="none"),
+        Reads("smoke", -0.25, 0.25),
+        Air(temperature_c=30, humidity_pct=35, over=2 * HOUR),
+        Stays(2 * HOUR, alarm="none"),
+        Reads("smoke", -0.25, 0.25),
     ),
 )

@@ -1,0 +1,55 @@
+"""firebayes qualify"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from firebayes.commands.options import ModelOption
+
+
+def qualify(
+    model: ModelOption = None,
+    units: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=100_000,
+            help="Try N units drawn from the spread, besides the nominal, weakest and strongest.",
+        ),
+    ] = 20,
+    junit: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.xml", dir_okay=False, help="Also write the results as JUnit XML."
+        ),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", dir_okay=False, help="Also write every result on one page."
+        ),
+    ] = None,
+) -> None:
+    """Check that the project's model and settings keep every promise, on simulated sensors."""
+    from firebayes.codegen.project.project import Project
+    from firebayes.hil.results import Result, require, write_junit
+    from firebayes.trainer.promises import qualification
+    from firebayes.trainer.promises.report import summary, write_report
+    from firebayes.trainer.report.table import print_lines
+
+    project = Project.find(model=model)
+    typer.echo("Qualifying; this takes up to a minute.", err=True)
+    found = qualification.qualify(project.model, project.settings, units)
+    print_lines(summary(found, project.model.hash))
+    results = [
+        Result(f"{kind}: {name}", problem)
+        for kind, named in found.checks().items()
+        for name, problem in named.items()
+    ]
+    if junit:
+        write_junit("qualify", results, junit)
+    if report:
+        write_report(report, found, project.model.hash)
+    require(results)
