@@ -22,6 +22,7 @@ from firebayes.commands import (
     init,
     material,
     monitor,
+    qualify,
     record,
     robot,
     train,
@@ -39,6 +40,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(qualify.qualify)
 app.command()(classify.classify)
 app.command()(generate.generate)
 app.command()(build.build)

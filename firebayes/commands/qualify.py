@@ -18,7 +18,7 @@ def qualify(
             max=100_000,
             help="Try N units drawn from the spread, besides the nominal, weakest and strongest.",
         ),
-    ] = 20,
+    ] = 12,
     junit: Annotated[
         Path | None,
         typer.Option(

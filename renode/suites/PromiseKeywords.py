@@ -1,6 +1,7 @@
 """Runs a row of the table of promises on the board in Renode."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 
 from SuiteKeywords import SuiteKeywords
 
@@ -51,9 +52,7 @@ class _Pins:
         self._board.request(command, "cal")
 
     def power_cycle(self, holding_button_s: float = 0) -> None:
-        if not holding_button_s:
-            return self._board.power_cycle()
-        with self._board.button_held():
+        with self._board.button_held() if holding_button_s else nullcontext():
             self._board.power_cycle()
             self._board.wait(holding_button_s)
 

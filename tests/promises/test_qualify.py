@@ -1,0 +1,66 @@
+"""firebayes qualify, with the three named units alone."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from firebayes.trainer.learning.training import train
+from firebayes.trainer.promises.promise import DEAF_MODEL
+from firebayes.trainer.promises.reference_fires import leads, smoke_level
+from firebayes.trainer.spec.model import LookupTable, Model, save_model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
+
+
+@pytest.fixture
+def qualify(cli, tmp_path, monkeypatch):
+    """Runs it in a project, and gives its outcome and the names of the failures in its JUnit."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*options, settings="", model=None):
+        if model:
+            save_model(model, "model.json")
+            settings = f'model = "model.json"\n{settings}'
+        (tmp_path / "firebayes.toml").write_text(settings)
+        outcome = cli("qualify", "--units", 0, "--junit", "junit.xml", *options)
+        cases = ElementTree.parse("junit.xml").findall(".//testcase[failure]")
+        return outcome, [case.get("name") for case in cases]
+
+    return run
+
+
+def test_the_shipped_model_is_qualified_on_an_unusual_board(qualify, tmp_path):
+    settings = '[mq7]\nheater = "fixed"\n[dht11]\npart = "dht22"\nceiling_c = 57\n'
+    outcome, failed = qualify("--report", "page.html", settings=settings)
+    assert (outcome.status, failed) == (0, [])
+    assert "is qualified" in outcome.out
+    assert "smoke_only-0.3" in (tmp_path / "page.html").read_text()
+
+
+def test_a_deaf_model_is_late_though_it_keeps_the_promises(qualify):
+    outcome, failed = qualify(model=DEAF_MODEL)
+    assert outcome.status == 1
+    assert "is NOT qualified" in outcome.out
+    assert "later than the photoelectric alarm" in outcome.out
+    assert "reference fire: smoke_only-1" in failed
+    assert not [name for name in failed if name.startswith("promise")]
+
+
+def test_a_setting_that_dulls_the_smoke_sensor_fails_the_units(qualify):
+    outcome, failed = qualify(settings="[mq2]\nsmoke_at_half_resistance = 1.5\n")
+    assert outcome.status == 1
+    assert "unit: weakest" in failed
+
+
+def test_a_model_of_the_paper_is_qualified_with_its_nuisance_alarms(qualify, nist):
+    outcome, failed = qualify(model=train([recording.log for recording in nist], "dwcnb"))
+    assert (outcome.status, failed) == (0, [])
+    assert "cooking" in outcome.out
+
+
+def test_a_plain_threshold_has_the_level_and_the_lead_that_follow_from_it():
+    table = LookupTable(feature="smoke", origin=299, shift=0, sf=[0, 200], of=[0, 0])
+    at_3_pct_m = Model(method="nb", bias=(-100, -100), tables=[table])
+    assert smoke_level(at_3_pct_m) == pytest.approx(3, abs=0.1)
+    lead = {each.fire.name: each.seconds for each in leads(at_3_pct_m, SensorSettings())}
+    # 2.1 %/m at 1 %/m a minute, less the 12 s of confirmation.
+    assert lead["smoke_only-1"] == pytest.approx(114, abs=10)
