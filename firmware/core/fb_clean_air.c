@@ -23,24 +23,28 @@ static void rise(fb_clean_air *air, const fb_curve *curve, int32_t gap) {
     air->level = fb_lesser(air->level + (gap >> curve->rise_shift), most);
 }
 
-/* A fall may be a slow fire. On evidence, it only takes back a recent rise. */
+/* A fall may be a slow fire, so it too goes little beyond what ageing explains. On evidence, it
+ * only takes back a recent rise. */
 static void fall(fb_clean_air *air, const fb_curve *curve, int32_t gap, bool evidence) {
-    const int32_t least = evidence ? air->settled : lowest(air, curve);
+    const int32_t least =
+        fb_greater(air->settled - (evidence ? 0 : fine(FB_MOST_LAG)), lowest(air, curve));
     const int32_t step = fb_lesser(gap >> FB_FALL_SHIFT, FB_MOST_FALL_STEP);
     air->level = fb_greater(air->level - step, fb_lesser(least, air->level));
 }
 
 void fb_clean_air_follow(fb_clean_air *air, const fb_curve *curve, int16_t log_ohms, bool suspect) {
     const int32_t above = fine(log_ohms) - air->level;
+    const bool evidence = suspect || -above >= fine(curve->frozen_fall);
     if (above <= 0) {
-        fall(air, curve, -above, suspect || -above >= fine(curve->frozen_fall));
+        fall(air, curve, -above, evidence);
     } else if (!air->calibrated) {
         /* Until a calibration, the cleanest air so far serves. */
         air->level = air->settled = air->level + above / 2;
-    } else if (!suspect) {
+    } else if (!evidence) {
         rise(air, curve, above);
     }
-    air->settled = fb_lesser(air->settled + FB_MOST_AGEING_STEP, air->level);
+    const int32_t change = evidence ? 0 : air->level - air->settled;
+    air->settled += fb_lesser(fb_greater(change, -FB_AGEING_FALL_STEP), FB_AGEING_RISE_STEP);
 }
 
 bool fb_clean_air_at_bound(const fb_clean_air *air, const fb_curve *curve) {

@@ -8,7 +8,7 @@
 /* All zero is a sensor that has not been read yet. */
 typedef struct {
     int32_t level;      /* with FB_CLEAN_BITS of fraction */
-    int32_t settled;    /* the same, without rises that are too quick to be ageing */
+    int32_t settled;    /* the same, without changes that are too quick to be ageing */
     int16_t calibrated; /* 0 if there is no calibration */
 } fb_clean_air;
 

@@ -62,11 +62,21 @@ def test_a_weekend_of_open_windows_ends_in_no_false_alarm(rise):
     assert (cycles["alarm"][-1], abs(cycles["smoke"][-1]) <= 2, cycles["co"][-1]) == (NONE, True, 0)
 
 
-@pytest.mark.parametrize("days", [0.1, 1, 3])
-def test_a_slow_smolder_is_not_learned_by_the_weakest_sensor(days):
-    log = raw_log(DAY + days * DAY, lambda time_s: in_smoke(7.5 * (time_s - DAY) / (days * DAY)))
+@pytest.mark.parametrize("exponent", [2, 2.6])
+@pytest.mark.parametrize("days", [0.1, 1, 3, 5])
+def test_a_slow_smolder_is_not_learned_by_the_weakest_sensor(days, exponent):
+    def mq2(time_s):
+        return in_smoke(7.5 * (time_s - DAY) / (days * DAY), 1.7, exponent)
+
+    log = raw_log(DAY + days * DAY, mq2)
     cycles = replay(log)
     assert (cycles["alarm"][log.time_s >= first_s(log, cycles, FIRE)] == FIRE).all()
+
+
+@pytest.mark.parametrize("days", [2, 4, 7, 30])
+def test_a_resistance_that_sinks_to_two_thirds_sounds_nothing(days):
+    log = raw_log((days + 10) * DAY, lambda t: 0.65 ** np.minimum(t / (days * DAY), 1), step_s=300)
+    assert set(replay(log)["alarm"]) == {NONE}
 
 
 def test_a_month_of_30_ppm_leaves_the_weakest_sensor_able_to_find_70():
@@ -93,7 +103,7 @@ def test_a_tripled_resistance_is_never_green_in_a_smolder():
     assert NONE not in cycles["alarm"]
 
 
-@pytest.mark.parametrize(("sensor", "daily"), [("mq2", 0.96), ("mq2", 1.045), ("mq7", 0.96)])
+@pytest.mark.parametrize(("sensor", "daily"), [("mq2", 0.967), ("mq2", 1.045), ("mq7", 0.967)])
 def test_a_sensor_that_ages_without_end_is_a_fault_before_anything_else(sensor, daily):
     log = raw_log(40 * DAY, **{sensor: lambda time_s: daily ** (time_s / DAY)}, step_s=300)
     cycles = replay(log)

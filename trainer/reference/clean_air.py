@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from firebayes.trainer.reference.features import clamp
 from firebayes.trainer.reference.jit import Record, compilable
 from firebayes.trainer.spec import curves
 from firebayes.trainer.spec.curves import CLEAN_BITS
@@ -38,8 +39,13 @@ def _rise(air: Record, curve: Record, gap: int) -> None:
 
 @compilable
 def _fall(air: Record, curve: Record, gap: int, evidence: bool) -> None:
-    """A fall may be a slow fire. On evidence, it only takes back a recent rise."""
-    least = air.settled if evidence else _lowest(air, curve)
+    """A fall may be a slow fire, so it too goes little beyond what ageing explains.
+
+    On evidence, it only takes back a recent rise.
+    """
+    least = max(
+        air.settled - (0 if evidence else curves.MOST_LAG << CLEAN_BITS), _lowest(air, curve)
+    )
     step = min(gap >> curves.FALL_SHIFT, curves.MOST_FALL_STEP)
     air.level = max(air.level - step, min(least, air.level))
 
@@ -48,14 +54,16 @@ def _fall(air: Record, curve: Record, gap: int, evidence: bool) -> None:
 def follow(air: Record, curve: Record, log_ohms: int, suspect: bool) -> None:
     """Once per heater cycle, but never during an alarm or for a faulty sensor."""
     above = (log_ohms << CLEAN_BITS) - air.level
+    evidence = suspect or -above >= curve.frozen_fall << CLEAN_BITS
     if above <= 0:
-        _fall(air, curve, -above, suspect or -above >= curve.frozen_fall << CLEAN_BITS)
+        _fall(air, curve, -above, evidence)
     elif not air.calibrated:
         # Until a calibration, the cleanest air so far serves.
         air.level = air.settled = air.level + above // 2
-    elif not suspect:
+    elif not evidence:
         _rise(air, curve, above)
-    air.settled = min(air.settled + curves.MOST_AGEING_STEP, air.level)
+    change = 0 if evidence else air.level - air.settled
+    air.settled += clamp(change, -curves.AGEING_FALL_STEP, curves.AGEING_RISE_STEP)
 
 
 @compilable

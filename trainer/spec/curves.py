@@ -70,7 +70,8 @@ def _per_cycle(ratio_per_day: float) -> int:
 
 # Following clean air.
 MOST_FALL_STEP = _per_cycle(1 / 0.85)
-MOST_AGEING_STEP = _per_cycle(1.05)
+AGEING_RISE_STEP, AGEING_FALL_STEP = _per_cycle(1.05), _per_cycle(1.035)
+MOST_LAG = log_of(1.12)
 FALL_SHIFT = 7
 MOST_FALL = log_of(3)
 KEEP_CHANGE = log_of(1.02)
@@ -134,7 +135,7 @@ class _Limits(NamedTuple):
     rise_shift: int  # clean air rises with a time constant of 2**rise_shift heater cycles
 
 
-_SMOKE_LIMITS = _Limits(5, 4, 1.15, 1.15, 1.25, 1.15, rise_shift=6)
+_SMOKE_LIMITS = _Limits(5, 4, 1.15, 1.15, 1.2, 1.15, rise_shift=6)
 # A trace of CO at the calibration lowers a sensitive MQ-7 up to 4.5 times, so it must rise freely.
 _CO_LIMITS = _Limits(24, 8, 4.2, 1.4, 1.6, 24, rise_shift=3)
 
