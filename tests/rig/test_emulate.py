@@ -120,7 +120,6 @@ def is_alive(process):
     "arguments",
     [
         ["--speed", "0.001"],
-        ["--speed", "nan"],
         ["--fault", "mq3-open"],
         ["--fault", "healthy-grounded"],
         ["--unit", "best"],
@@ -137,3 +136,9 @@ def test_bad_options_are_refused_before_renode_starts(cli, tmp_path, monkeypatch
     assert done.status == 2
     assert arguments[-1] in done.err
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_speed_that_is_no_number_is_refused(cli):
+    done = cli("emulate", "--speed", "nan")
+    assert done.status == 2
+    assert "--speed" in done.err

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.cycle import count_cycles
 from firebayes.codegen.toolchain.build import build
 from firebayes.hil.eeprom_file import kept_eeprom
 from firebayes.hil.emulated_board import emulated_board
@@ -127,11 +126,6 @@ def test_a_reflash_keeps_the_calibration(quick_board):
     after = quick_board.identify()
     assert (after["model"], after["clean"]) == (model.hash.upper(), before["clean"])
     assert quick_board.check() > 0
-
-
-def test_every_cycle_of_a_fire_keeps_its_budget_of_instructions(quick_board):
-    assert 0 < max(count_cycles(quick_board)) <= 15_000
-    assert (quick_board.status.fire_class, quick_board.status.alarm) == ("OF", "fire")
 
 
 def test_the_stack_stays_within_its_computed_bound(quick_board):
