@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from firebayes.hil.incidents.clock import Clock, clock_command
 from firebayes.hil.incidents.events import Event, events_of
-from firebayes.hil.incidents.incident import Incident
+from firebayes.hil.incidents.incident import Incident, incidents_of
 from firebayes.hil.link import REPLY_TIMEOUT_S, Link
 from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.spec import wire
-from firebayes.trainer.spec.live import number
 from firebayes.trainer.spec.wire import Message
 
 _TRIES = 12
@@ -19,26 +18,19 @@ _TRIES = 12
 class Kept(NamedTuple):
     """Both oldest first. `incidents` is None for firmware that has no flight recorder."""
 
-    identity: dict[str, str]
     events: list[Event]
     incidents: list[Incident] | None
 
 
 def download(link: Link) -> Kept:
-    identity = link.identify().fields
-    clock = Clock(identity, datetime.now(UTC))
+    clock = Clock(link.identify().fields, datetime.now(UTC))
     logged = _whole_reply(link, "log", ("event",)) or []
     recorded = _whole_reply(link, "incidents", ("incident", "trace"))
-    heads = [line.fields for line in recorded or () if line.kind == "incident"]
-    traces = [line.fields for line in recorded or () if line.kind == "trace"]
-    for fields in heads:
-        if stamp := number(fields.get("clock")):
-            clock.date(fields, datetime.fromtimestamp(stamp, UTC))
+    incidents = None if recorded is None else incidents_of(recorded, clock)
     events = events_of((line.fields for line in logged), clock)
-    if recorded is None:
-        return Kept(identity, events, None)
-    link.send(clock_command())
-    return Kept(identity, events, [Incident.of(fields, traces, clock) for fields in heads])
+    if incidents is not None:
+        link.send(clock_command())
+    return Kept(events, incidents)
 
 
 def _whole_reply(link: Link, command: str, kinds: tuple[str, ...]) -> list[Message] | None:

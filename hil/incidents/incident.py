@@ -1,13 +1,16 @@
 """One alarm from the flight recorder: its samples, why it sounded and how it ended."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from firebayes.hil.incidents.clock import Clock, When, duration
 from firebayes.trainer.report import reasons
-from firebayes.trainer.spec.live import Status, numbers
-from firebayes.trainer.spec.units import INPUTS, MISSING
+from firebayes.trainer.spec.live import Status, number, numbers
+from firebayes.trainer.spec.units import INPUTS, MISSING, TICK_S
+from firebayes.trainer.spec.wire import Message
 
 Fields = Mapping[str, str]
 
@@ -36,16 +39,6 @@ class Incident:
     status: Status
     readings: dict[int, Sample]
     baselines: dict[int, Sample]
-
-    @classmethod
-    def of(cls, fields: Fields, traces: Iterable[Fields], clock: Clock) -> Self:
-        """From its `incident` line, and the `trace` lines of the whole reply."""
-        own = [trace for trace in traces if trace["n"] == fields["n"]]
-        ended = None
-        if "end_t" in fields:
-            ended = clock.when({"boot": fields["end_boot"], "t": fields["end_t"]})
-        samples = (_samples(own, kind) for kind in ("readings", "baselines"))
-        return cls(int(fields["n"]), clock.when(fields), ended, Status.of(fields), *samples)
 
     @property
     def title(self) -> str:
@@ -79,16 +72,55 @@ class Incident:
         return sentence + ("; it had been hushed." if fields.get("hushed") == "yes" else ".")
 
 
+def incidents_of(lines: Sequence[Message], clock: Clock) -> list[Incident]:
+    """Those in a reply to `incidents`. Their stamps teach `clock` when earlier boots began."""
+    heads = [line.fields for line in lines if line.kind == "incident"]
+    for fields in heads:
+        if stamp := number(fields.get("clock")):
+            clock.date(fields, datetime.fromtimestamp(stamp, UTC))
+    traces = [line.fields for line in lines if line.kind == "trace"]
+    return [
+        _incident(fields, [t for t in traces if t["n"] == fields["n"]], clock) for fields in heads
+    ]
+
+
+def _incident(fields: Fields, traces: list[Fields], clock: Clock) -> Incident:
+    ended = None
+    if "end_t" in fields:
+        ended = clock.when({"boot": fields["end_boot"], "t": fields["end_t"]})
+    samples = (_samples(traces, kind) for kind in ("readings", "baselines"))
+    return Incident(int(fields["n"]), clock.when(fields), ended, Status.of(fields), *samples)
+
+
 def _samples(traces: list[Fields], kind: str) -> dict[int, Sample]:
     """Where two lines cover one moment, the finer one counts."""
+    steps: dict[int, dict[int, Sample]] = defaultdict(dict)
+    for trace in traces:
+        if trace["of"] == kind:
+            steps[int(trace["step"])] |= _in_trace(trace)
     samples: dict[int, Sample] = {}
-    for trace in sorted(traces, key=lambda trace: -int(trace["step"])):
-        if trace["of"] != kind:
-            continue
-        values = numbers(trace["is"], trace["is"].count(",") + 1)
-        for index, first in enumerate(range(0, len(values), len(INPUTS))):
-            pairs = zip(values[first:], INPUTS, strict=False)
-            sample = Sample(*(None if v is None or v == MISSING else v / c.scale for v, c in pairs))
-            if sample != Sample():
-                samples[int(trace["t"]) + index * int(trace["step"])] = sample
+    for step_s, series in sorted(steps.items(), reverse=True):
+        is_confirmed = kind == "readings" and step_s > TICK_S
+        samples |= _with_smoke_dated_back(series, step_s) if is_confirmed else series
     return dict(sorted(samples.items()))
+
+
+def _in_trace(trace: Fields) -> dict[int, Sample]:
+    samples = {}
+    values = numbers(trace["is"], trace["is"].count(",") + 1)
+    for index, first in enumerate(range(0, len(values), len(INPUTS))):
+        pairs = zip(values[first:], INPUTS, strict=False)
+        sample = Sample(*(None if v is None or v == MISSING else v / c.scale for v, c in pairs))
+        if sample != Sample():
+            samples[int(trace["t"]) + index * int(trace["step"])] = sample
+    return samples
+
+
+def _with_smoke_dated_back(series: dict[int, Sample], step_s: int) -> dict[int, Sample]:
+    """Up to the alarm, smoke is the least of the step before; but a row holds for the one after."""
+    dated = dict(series)
+    for at_s, sample in series.items():
+        smoke = series.get(at_s + step_s, Sample()).smoke_pct_m
+        if at_s + step_s <= 0 and None not in (smoke, sample.smoke_pct_m):
+            dated[at_s] = sample._replace(smoke_pct_m=smoke)
+    return dated

@@ -19,10 +19,10 @@ def headline(kept: Kept) -> str:
 def event_table(kept: Kept) -> Table:
     undated = any(event.when.clock is None for event in kept.events)
     return Table(
-        "Event log",
+        "Resets, alarms and faults",
         ("when", "what"),
         [(str(event.when), event.text) for event in kept.events],
         note="The board has no clock, so a power cut or reset loses the time of what came before, "
-        "unless `monitor` or `incidents` had told it the time." * undated,
+        "unless the monitor had told it the time." * undated,
         text_columns=2,
     )

@@ -47,6 +47,7 @@ def log_text(incident: Incident, others: Sequence[Incident] = ()) -> str:
     """`time_s` is the board's own. The log stops short of the `others`, as it gets one label."""
     samples = _above_baselines(incident, _own_samples(incident, others))
     lead_in = dict(_lead_in(incident, samples))
+    samples = _less(samples, smoke=-_taken_for_drift(lead_in), co=0)
     columns = [channel for channel in INPUTS if incident.status.has_co or channel is not CO]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -94,14 +95,25 @@ def _above_baselines(incident: Incident, samples: dict[int, Sample]) -> dict[int
     _, smoke_base, co_base = _baseline_at(incident, min(samples, default=0))
     smoke_base = 0 if incident.status.rule in _ON_SMOKE_ITSELF else smoke_base or 0
     co_base = 0 if incident.status.rule in _ON_CO_ITSELF else co_base or 0
+    return _less(samples, smoke_base, co_base)
+
+
+def _less(samples: dict[int, Sample], smoke: float, co: float) -> dict[int, Sample]:
     return {
         offset_s: Sample(
-            temperature,
-            None if smoke is None else smoke - smoke_base,
-            None if co is None else co - co_base,
+            sample.temperature_c,
+            None if sample.smoke_pct_m is None else sample.smoke_pct_m - smoke,
+            None if sample.co_ppm is None else sample.co_ppm - co,
         )
-        for offset_s, (temperature, smoke, co) in samples.items()
+        for offset_s, sample in samples.items()
     }
+
+
+def _taken_for_drift(lead_in: dict[int, Sample]) -> float:
+    """What a replay's smoke baseline follows of these rows, which the board never saw."""
+    smoke = (sample.smoke_pct_m or 0 for sample in lead_in.values())
+    followed = sum(level for level in smoke if level * SMOKE.scale < rules.ELEVATED_SMOKE)
+    return followed * _LEAD_IN_STEP_S / (TICK_S << rules.DRIFT_SHIFT)
 
 
 def _lead_in(incident: Incident, samples: dict[int, Sample]) -> Iterator[tuple[int, Sample]]:

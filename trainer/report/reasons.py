@@ -10,7 +10,7 @@ ALARM_NAMES = {"fire": "fire alarm", "co": "CO alarm"}
 
 _CO_LIMIT = f"{rules.CO_ALARM / CO.scale:g} ppm"
 _RULES = {
-    "model": ("the model", "The model took the air for a fire's"),
+    "model": ("the model", "The model judged it a fire"),
     "co-agrees": ("smoke or heat with CO", f"Smoke or heat came with more than {_CO_LIMIT} of CO"),
     "lasting-smoke": (
         "lasting smoke",

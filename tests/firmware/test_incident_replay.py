@@ -1,0 +1,81 @@
+"""What the C flight recorder keeps of simulated air, saved as a log, sounds when the board did."""
+
+import itertools
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+from host_core import HostBoard, command, compile_core, cycles, statuses, wait
+
+from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import Settings
+from firebayes.hil.incidents.clock import Clock
+from firebayes.hil.incidents.incident import incidents_of
+from firebayes.hil.incidents.saved_log import save
+from firebayes.trainer.datasets.scenarios import simulate
+from firebayes.trainer.logs.log import Log
+from firebayes.trainer.logs.logfile import read_log
+from firebayes.trainer.reference.detector import classify
+from firebayes.trainer.simulation.sensors import SimulatedSensors, heater_schedule
+from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.units import ALARMS
+
+PROJECT = Project(Settings(), load_model(None))
+CALIBRATED_S = 400
+
+
+def air(minutes, celsius=None, smoke=None, co=None):
+    """Straight lines between the values at these minutes."""
+    time_s = np.arange(0, 60 * minutes[-1], 2.0)
+    columns = (
+        np.interp(time_s / 60, minutes, values or [usual] * len(minutes))
+        for values, usual in ((celsius, 22), (smoke, 0), (co, 0))
+    )
+    return Log("air", time_s, *columns)
+
+
+NIGHTS = {
+    "flames": simulate("flaming"),
+    "a smolder": simulate("smoldering"),
+    "a smolder older than the record": air([0, 5, 105], smoke=[0, 0, 4]),
+    "heat older than the record": air([0, 5, 25, 35], celsius=[10, 10, 44, 44]),
+    "CO": air([0, 5, 6, 25], co=[0, 0, 100, 100]),
+    "toast twice": air([0, 5, 7, 8, 9, 13, 15, 16, 17, 25], smoke=[0, 0, 4, 4, 0, 0, 4, 4, 0, 0]),
+}
+
+
+def night(board, log, unit="nominal"):
+    """Calibrates the board and plays `log`. Returns its statuses and its incidents."""
+    sensors = SimulatedSensors(PROJECT.settings, unit, warm=False)
+    sensors.set_air(temperature_c=log.temperature_c[0])
+    steps, done = [command("calibrate")], 0
+    for playing in (False, True):
+        count = round(sensors.play(log) if playing else CALIBRATED_S) // 2
+        for raw in sensors.read_many(heater_schedule(done, count, warm=False)):
+            levels = {name: raw[name] for name in ("line", "mq2", "mq7", "vref")}
+            steps.append(cycles(1, bytes(raw["frame"]), **levels))
+        done += count
+    lines = board.boot(*steps, wait(250), command("incidents"), wait(10))
+    return statuses(lines), incidents_of(lines, Clock(lines[0].fields, datetime.now(UTC)))
+
+
+def replayed_s(incident, others, folder):
+    log = read_log(save(incident, others, folder)[0])
+    alarms = [ALARMS[alarm] for alarm in classify(PROJECT.model, log).alarm]
+    return next((s for s, a in zip(log.time_s, alarms, strict=True) if a in ("fire", "co")), np.inf)
+
+
+@pytest.fixture(scope="module")
+def program(host_compiler, tmp_path_factory):
+    return compile_core(PROJECT, tmp_path_factory.mktemp("core"), flags=["-O0"])
+
+
+@pytest.mark.parametrize("name", NIGHTS)
+def test_a_saved_log_sounds_within_20_s_of_the_board(program, tmp_path, name):
+    said, incidents = night(HostBoard(program, tmp_path / "memory"), NIGHTS[name])
+    onsets_s = [
+        now.seconds for before, now in itertools.pairwise(said) if now.rule and not before.rule
+    ]
+    assert len(incidents) == len(onsets_s) == 1 + ("twice" in name)
+    for incident, onset_s in zip(incidents, onsets_s, strict=True):
+        assert abs(replayed_s(incident, incidents, tmp_path) - onset_s) <= 20
