@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
+
 from firebayes.hil.incidents.incident import Incident, Sample
 from firebayes.trainer.base.errors import InputError
 from firebayes.trainer.base.files import write_whole
@@ -83,8 +85,12 @@ def _own_samples(incident: Incident, others: Sequence[Incident]) -> dict[int, Sa
 
 
 def _baseline_at(incident: Incident, offset_s: int) -> Sample:
-    nearest_s = min(incident.baselines, key=lambda at_s: abs(at_s - offset_s), default=None)
-    return Sample() if nearest_s is None else incident.baselines[nearest_s]
+    def between(column: str) -> float | None:
+        known = {at_s: getattr(each, column) for at_s, each in incident.baselines.items()}
+        known = {at_s: value for at_s, value in known.items() if value is not None}
+        return float(np.interp(offset_s, list(known), list(known.values()))) if known else None
+
+    return Sample(*map(between, Sample._fields))
 
 
 def _above_baselines(incident: Incident, samples: dict[int, Sample]) -> dict[int, Sample]:
