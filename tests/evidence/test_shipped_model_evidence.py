@@ -5,9 +5,10 @@ import pytest
 from firebayes.trainer.datasets.scenarios import EVALUATION_SEED, FIRES, NUISANCES, simulate
 from firebayes.trainer.datasets.views import board_view, with_clean_air_first
 from firebayes.trainer.evaluation import scoring
-from firebayes.trainer.evaluation.nuisances import STEPS_S
+from firebayes.trainer.evaluation.nuisances import STEPS_S, score_nuisance
 from firebayes.trainer.reference.detector import classify
 from firebayes.trainer.spec.model import load_model
+from firebayes.trainer.spec.sensor_settings import SensorSettings
 
 MODEL = load_model()
 
@@ -31,8 +32,7 @@ def test_it_alarms_early_on_every_nist_fire(nist, on_board, clean_air_s):
 @pytest.mark.parametrize("step_s", STEPS_S)
 @pytest.mark.parametrize("source", NUISANCES)
 def test_it_stays_quiet_in_100_draws_of_each_nuisance(source, step_s):
-    seeds = range(EVALUATION_SEED, EVALUATION_SEED + 100)
-    assert scoring.nuisance_alarms(alarm, source, seeds, step_s) == []
+    assert score_nuisance({"it": MODEL}, SensorSettings(), source, step_s, 100)["it"].alarms == 0
 
 
 @pytest.mark.parametrize("name", FIRES)

@@ -43,7 +43,7 @@ class Reasons:
         starts = np.flatnonzero((np.diff(kind, prepend=self._before) != 0) & (kind != 0))
         self._before = kind[-1]
         cells = [""] * len(alarm)
-        for row in starts:
+        for row in starts.tolist():
             cells[row] = _quoted(_reason(classified, row))
         return cells
 

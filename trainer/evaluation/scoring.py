@@ -1,6 +1,6 @@
 """From answers per row to accuracy, alarm times, leads and nuisance alarms."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -123,14 +123,3 @@ def nuisance_views(source: str, seed: int, step_s: int) -> Iterator[tuple[str, L
     every_phase = source == "glitch" and np.ptp(log.columns()["co_ppm"]) > 100
     for phase in phases if every_phase else [phases[seed % len(phases)]]:
         yield "board", board_view(log, phase)
-
-
-def nuisance_alarms(
-    alarm: Callable[[Log], Indices], source: str, seeds: Iterable[int], step_s: int
-) -> list[int]:
-    """The seeds whose draw gives anything but `none`, in any view."""
-    return [
-        seed
-        for seed in seeds
-        if any(alarm(log).any() for _, log in nuisance_views(source, seed, step_s))
-    ]
