@@ -6,7 +6,7 @@ PRODUCT := .venv/product
 INSTALLED := .venv/installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: setup demo test tutorial units lint bench bench-host constraints
+.PHONY: setup demo test tutorial units mutants coverage promises lint bench bench-host constraints
 
 setup: $(INSTALLED)
 	$(BIN)/firebayes build
@@ -24,6 +24,16 @@ tutorial: $(INSTALLED)
 # Twenty drawn units of sensors, through the pins in Renode.
 units: $(INSTALLED)
 	FIREBAYES_UNITS=20 $(BIN)/pytest tests/rig/test_units.py
+
+mutants: $(INSTALLED)
+	$(BIN)/python -m tests.promises.mutate $(ARGS)
+
+coverage: $(INSTALLED)
+	$(BIN)/python -m tests.promises.coverage
+
+# Rewrites docs/promises.md from the table.
+promises: $(INSTALLED)
+	$(BIN)/python -m tests.promises.write_page
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -100,7 +100,9 @@ def _addresses_taken(elf: Path, functions: dict[int, _Function]) -> tuple[set[in
     if table:
         handlers = {start for at, start in pointers if at in table}
     pointed_to = {start for at, start in pointers if at not in table}
-    return handlers, pointed_to | {start for start in functions if (start + 1) & 0xFFFF in halves}
+    pointed_to |= {start for start in functions if (start + 1) & 0xFFFF in halves}
+    # The firmware takes a hook's address only to see whether there is one, and calls it by name.
+    return handlers, {at for at in pointed_to if not functions[at].name.startswith("fb_hook_")}
 
 
 def _words(content: bytes) -> list[tuple[int]]:

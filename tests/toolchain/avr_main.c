@@ -54,7 +54,7 @@ int main(void) {
         row in;
         memcpy_PF(&in, (uint16_t)rows + (uint32_t)index * sizeof in, sizeof in);
         if (in.power_on) {
-            const fb_boot boot = {device.memory, VREFINT_CAL, false};
+            const fb_boot boot = {.memory = device.memory, .vrefint_cal = VREFINT_CAL};
             fb_device_init(&device, &boot);
             device.tables_intact = fb_device_tables_intact();
         }

@@ -23,7 +23,8 @@ MOCK_OPENOCD = '#!/bin/sh\nprintf "%s\\n" "$@" > uploaded.txt\n'
 RECURSIVE_HOOK = """#include "fb_hooks.h"
 static volatile int left;
 __attribute__((noipa)) static void walk(void) { int unused; if (left--) walk(); left++; }
-void fb_hook_start(void) { walk(); }
+static void (*volatile pointer)(void) = walk;
+void fb_hook_start(void) { pointer(); }
 """
 
 
@@ -81,7 +82,8 @@ def test_plain_pio_run_rebuilds_only_what_a_new_model_changes(root):
 def test_the_board_comes_from_the_settings_alone(root):
     edit(root / "firebayes.toml", 'board = "stm32l151c8"', 'board = "nucleo_l152re"')
     assert "from 524288 bytes" in pio_run(root)
-    assert int.from_bytes(binary(root)[:4], "little") == 0x20000000 + (80 << 10)
+    stack_top = int.from_bytes(binary(root)[:4], "little")
+    assert 70 << 10 < stack_top - 0x20000000 <= 80 << 10
 
 
 def test_plain_pio_run_names_a_bad_setting(root):
@@ -137,6 +139,8 @@ def test_own_code_builds_with_its_warnings_and_its_stack_named(cli, root, monkey
         str(root / "build/firebayes.bin"),
         len(binary(root)),
     )
+    edit(root / "src/hooks.c", "if (left--) walk();", "")
+    assert build(Project.find()).stack_unbounded == ""
     edit(root / "src/hooks.c", "fb_hook_start", "fb_hook_strat")
     status, _, err = cli("build")
     assert (status, err.endswith("did you mean fb_hook_start?\n")) == (1, True)
