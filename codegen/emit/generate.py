@@ -48,7 +48,10 @@ def check_sources(project: Project) -> None:
                 f"{own} holds only part of the firmware, so it cannot be built: "
                 "`firebayes eject` adds the rest and keeps your files; or rename the folder"
             )
-        print(f"Not building {own}: it is not a whole firmware from `firebayes eject`.", file=sys.stderr)
+        print(
+            f"Not building {own}: it is not a whole firmware from `firebayes eject`.",
+            file=sys.stderr,
+        )
     folders = [project.firmware, *project.own_code]
     for folder in (each for each in folders if each != FIRMWARE):
         for path in code_in(folder):

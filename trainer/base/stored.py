@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from firebayes.trainer.base.errors import InputError
-from firebayes.trainer.base.problems import explain as explain
+from firebayes.trainer.base.problems import explain
 
 MAX_BYTES = 64 << 20
 
