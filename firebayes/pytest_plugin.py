@@ -1,6 +1,11 @@
-"""The `board` fixture: the project's firmware in Renode, or on a serial port with --port."""
+"""The `board` fixture: the project's firmware in Renode, or on a real board's port.
 
-from collections.abc import Iterator
+This loads into every pytest of the environment, so it imports nothing heavy until a test asks for
+a board, and all its names but those of the boards start with `firebayes`.
+"""
+
+import os
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -12,22 +17,70 @@ if TYPE_CHECKING:
     from firebayes.hil.emulated_board import EmulatedBoard
     from firebayes.hil.emulator import Execute
 
+_PORT_OPTION = "--firebayes-port"
+_PORT_VARIABLE = "FIREBAYES_PORT"
+_ON_PORT = pytest.StashKey[bool]()
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("firebayes").addoption(
-        "--port",
-        dest="firebayes_port",
+    group = parser.getgroup("firebayes")
+    group.addoption(
+        _PORT_OPTION,
         metavar="PORT",
-        help="Test the board on this serial port, not the emulated one.",
+        help="Test the board on this port, not the emulated one: a device, socket://HOST:PORT or "
+        f"rfc2217://HOST:PORT. Default: ${_PORT_VARIABLE}.",
+    )
+    group.addoption(
+        "--firebayes-unit",
+        metavar="UNIT",
+        default="nominal",
+        help="The simulated sensors: nominal, weakest, strongest, or a seed that draws them.",
     )
 
 
-@pytest.fixture(scope="session")
-def firebayes_project(pytestconfig: pytest.Config) -> "Project":
-    """The project around pytest's root folder, else the default board and the shipped model."""
-    from firebayes.codegen.project.project import Project
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    """Start again if pytest took the port for a test's path, and so /dev for its root folder.
 
-    return Project.find(pytestconfig.rootpath)
+    It does that with any plugin's option whose value is a separate word.
+    """
+    arguments = list(config.invocation_params.args)
+    port = config.getoption(_PORT_OPTION)
+    if _PORT_OPTION not in arguments or not os.path.lexists(port):
+        return None
+    at = arguments.index(_PORT_OPTION)
+    arguments[at : at + 2] = [f"{_PORT_OPTION}={arguments[at + 1]}"]
+    return pytest.main(arguments, list(config.invocation_params.plugins or ()))
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(_Attendance(asked=bool(config.getoption(_PORT_OPTION))))
+
+
+@pytest.fixture(scope="module")
+def firebayes_project(request: pytest.FixtureRequest) -> "Project":
+    """The project around the test's file, else around pytest's root, else the default one."""
+    from firebayes.codegen.project.project import Project, find_root
+
+    return Project.find(find_root(request.path.parent) or request.config.rootpath)
+
+
+@pytest.fixture(scope="session")
+def firebayes_port(pytestconfig: pytest.Config) -> str | None:
+    """The real board's port, or None for Renode. Override this to get it from a rack."""
+    return pytestconfig.getoption(_PORT_OPTION) or os.environ.get(_PORT_VARIABLE) or None
+
+
+@pytest.fixture(scope="session")
+def firebayes_rack() -> object:
+    """Override this with an object that has any of power(on), reset() and button(pressed)."""
+    return None
+
+
+@pytest.fixture(scope="session")
+def firebayes_unit(pytestconfig: pytest.Config) -> str | int:
+    """The simulated sensors. Override or parametrize this to choose others."""
+    return str(pytestconfig.getoption("firebayes_unit"))
 
 
 @pytest.fixture(scope="session")
@@ -41,37 +94,73 @@ def firebayes_renode() -> "Iterator[Execute]":
 
 @pytest.fixture
 def new_board(
-    firebayes_project: "Project", request: pytest.FixtureRequest
+    firebayes_project: "Project",
+    firebayes_port: str | None,
+    firebayes_unit: str | int,
+    request: pytest.FixtureRequest,
 ) -> "Iterator[EmulatedBoard]":
     """An emulated board as it comes out of the box: cold, and never calibrated."""
     from firebayes.hil.emulated_board import emulated_board
 
-    if request.config.getoption("firebayes_port"):
-        pytest.skip("needs a new emulated board, and --port was given")
-    with emulated_board(firebayes_project, request.getfixturevalue("firebayes_renode")) as board:
+    if firebayes_port:
+        request.node.stash[_ON_PORT] = True
+        pytest.skip(f"new_board is always emulated, and the tests run on {firebayes_port}")
+    execute = request.getfixturevalue("firebayes_renode")
+    with emulated_board(firebayes_project, execute, unit=firebayes_unit) as board:
         yield board
 
 
 @pytest.fixture
-def board(firebayes_project: "Project", request: pytest.FixtureRequest) -> "Iterator[Board]":
-    """A warm, calibrated board in clean air. On --port, what needs the emulator skips the test."""
-    port = request.config.getoption("firebayes_port")
-    if not port:
+def board(
+    firebayes_project: "Project",
+    firebayes_port: str | None,
+    firebayes_unit: str | int,
+    request: pytest.FixtureRequest,
+) -> "Iterator[Board]":
+    """A warm, calibrated board in clean air. On a port, what cannot be done skips the test."""
+    if not firebayes_port:
         emulated = request.getfixturevalue("new_board")
         emulated.commission()
         yield emulated
         return
 
-    from firebayes.hil.board import Board
-    from firebayes.hil.emulated_board import EmulatedBoard
-    from firebayes.hil.target import Target
+    from firebayes.hil.real_board import RealBoard
 
-    class BoardOnPort(Board):
-        def __getattr__(self, name: str) -> object:
-            if not name.startswith("_") and hasattr(EmulatedBoard, name):
-                pytest.skip(f"board.{name} needs the emulated board, and --port was given")
-            raise AttributeError(name)
-
-    with closing(BoardOnPort(firebayes_project, port)) as real:
-        Target(real.link, firebayes_project)
+    request.node.stash[_ON_PORT] = True
+    rack = request.getfixturevalue("firebayes_rack")
+    real = RealBoard(firebayes_project, firebayes_port, firebayes_unit, rack, pytest.skip)
+    with closing(real):
+        real.get_ready()
         yield real
+
+
+class _Attendance:
+    """Fails a run that was meant for a real board, if no test ran on it.
+
+    The port in the environment alone does not mean that: other projects' tests see it too.
+    """
+
+    def __init__(self, asked: bool) -> None:
+        self._asked = asked
+        self._reached = False
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        # On the report, this also gets from pytest-xdist's workers to its controller.
+        vars(report)["firebayes_on_port"] = item.stash.get(_ON_PORT, False)
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if getattr(report, "firebayes_on_port", False):
+            self._asked = True
+            self._reached |= report.when == "call" and not report.skipped
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        option = session.config.option
+        runs_tests = not (option.collectonly or option.showfixtures or option.setuponly)
+        if runs_tests and self._asked and not self._reached and not session.exitstatus:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            session.shouldfail = "firebayes: a port was given, but no test ran on that board"

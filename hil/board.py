@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from firebayes.codegen.project.project import Project
+from firebayes.codegen.project.settings import OUTPUTS
 from firebayes.hil import calibration
 from firebayes.hil.link import REPLY_TIMEOUT_S, Link
 from firebayes.hil.target import Target
@@ -15,6 +16,7 @@ from firebayes.trainer.spec.live import Status, status_in
 from firebayes.trainer.spec.units import ALARMS, CLASSES, TICK_S
 from firebayes.trainer.spec.wire import Message
 
+_COUNT_WRAP = 1 << 16
 _PATIENT_STEP_S = 20
 """Renode is quicker in long steps, and the very cycle in which a calibration ends is no matter."""
 
@@ -90,6 +92,15 @@ class Board:
         start = len(self.messages)
         self.request("log", "log")
         return [message.fields for message in self.messages[start:] if message.kind == "event"]
+
+    def pin_counts(self, since: dict[str, int] | None = None) -> dict[str, int]:
+        """For each output, the 0.1 s ticks in which the board read its pin back as active."""
+        fields = self.request("pins", "pins").fields
+        return {
+            job: (int(count) - (since or {}).get(job, 0)) % _COUNT_WRAP
+            for job, count in fields.items()
+            if job in OUTPUTS and count != wire.ABSENT
+        }
 
     def calibrate(self, co_ppm: float | None = None) -> None:
         """Take the present air as clean, or as `co_ppm` of CO. Raises CheckFailed if refused."""

@@ -7,9 +7,9 @@ again, so a loss costs one block however long the log is.
 
 import itertools
 import random
-import time
 from collections import deque
 from collections.abc import Sequence
+from time import monotonic
 
 from firebayes.hil.link import Link, NoReply, is_reset
 from firebayes.trainer.base.errors import CheckFailed
@@ -20,8 +20,6 @@ _LONGEST_BLOCK = 256
 _FIRST_BLOCK = 16
 _FAILURES_IN_A_ROW = 24
 """The block is a single line after at most eight of them."""
-_FENCE_BYTES = 48
-"""Of the board's inbox, what is left free for two `echo` lines."""
 _SILENCE_S = 0.3
 _GIVE_UP_S = 30.0
 
@@ -31,7 +29,7 @@ class Injection:
 
     def __init__(self, link: Link, inbox_bytes: int, start: str = "fresh") -> None:
         self._link = link
-        self._window = inbox_bytes - _FENCE_BYTES
+        self._inbox_bytes = inbox_bytes
         # Replies to an earlier program may still be on their way, so the numbers start anywhere.
         self._numbers = itertools.count(random.randrange(1, 10**6))
         self._block = _FIRST_BLOCK
@@ -48,12 +46,12 @@ class Injection:
         while waiting:
             if len(self._since_mark) >= self._block:
                 self._set_mark()
+                self._block, failures = min(self._block * 5 // 4 + 1, _LONGEST_BLOCK), 0
             room = self._block - len(self._since_mark)
             block = list(itertools.islice(waiting, room))
-            if (answered := self._exchange(block)) is not None:
-                self._since_mark += [waiting.popleft() for _ in block]
+            if answered := self._exchange(block):
+                self._since_mark += [waiting.popleft() for _ in answered]
                 replies += answered
-                self._block, failures = min(self._block + 1, _LONGEST_BLOCK), 0
                 continue
             failures += 1
             if failures == _FAILURES_IN_A_ROW:
@@ -75,50 +73,42 @@ class Injection:
         if not any(self._exchange([command]) for _ in range(_FAILURES_IN_A_ROW)):
             raise self._hopeless()
 
-    def _exchange(self, commands: Sequence[str]) -> list[Message] | None:
-        """The replies, or None unless each command got its own. Nothing is in flight afterwards.
+    def _exchange(self, commands: Sequence[str]) -> list[Message]:
+        """The replies to as many commands as were sent, or none unless each got its own.
 
         The board takes no command while it sends a line, so more unanswered bytes than its inbox
-        holds would be lost. An `echo` goes last: when it comes back, so has all that ever will.
+        holds would be lost. An `echo` goes last, or early after an error or a silence: when it
+        comes back, so has all that ever will.
         """
-        kind = commands[0].split()[0]
+        kind, fence = commands[0].split()[0], next(self._numbers)
+        echo = b"\n" + wire.frame(f"echo {fence}")
         unsent = deque(map(wire.frame, commands))
         in_flight: deque[int] = deque()
         replies: list[Message] = []
-        fence, failed = "", False
-        heard_at = asked_at = time.monotonic()
+        fenced = False
+        heard_at = asked_at = monotonic()
         while True:
             outgoing = b""
-            while unsent and not (fence or failed) and self._fits(in_flight, unsent[0]):
+            while unsent and sum(in_flight) + len(unsent[0]) <= self._inbox_bytes:
                 in_flight.append(len(unsent[0]))
                 outgoing += unsent.popleft()
-            is_silent = time.monotonic() - asked_at > _SILENCE_S + (asked_at - heard_at) / 2
-            if is_silent or (not fence and (failed or not unsent)):
-                fence = fence or str(next(self._numbers))
-                outgoing += b"\n" + wire.frame(f"echo {fence}")
-                asked_at = time.monotonic()
+            is_due = not (unsent or fenced) and sum(in_flight) + len(echo) <= self._inbox_bytes
+            if is_due or monotonic() - asked_at > _SILENCE_S + (asked_at - heard_at) / 2:
+                outgoing, asked_at, fenced = outgoing + echo, monotonic(), True
+                unsent.clear()
             if outgoing:
                 self._link.write(outgoing)
 
             message = self._link.read(_SILENCE_S)
-            if message is None or message.kind not in (kind, "echo", "error"):
-                self._check_alive(message, asked_at - heard_at)
-                continue
-            heard_at = asked_at = time.monotonic()
-            if message.kind == "error":
-                failed = True
-            elif message.kind == kind and in_flight and "result" not in message.fields:
+            if message and message.kind == "echo" and message.fields["is"] == str(fence):
+                return [] if in_flight else replies
+            if message and message.kind == kind and in_flight:
+                heard_at = asked_at = monotonic()
                 in_flight.popleft()
                 replies.append(message)
-            elif message.kind == "echo" and message.fields["is"] == fence:
-                if failed or in_flight:
-                    return None
-                if not unsent:
-                    return replies
-                fence = ""  # The board was only slow.
-
-    def _fits(self, in_flight: deque[int], line: bytes) -> bool:
-        return not in_flight or sum(in_flight) + len(line) <= self._window
+            elif message and message.kind == "error":
+                unsent.clear()
+            self._check_alive(message, asked_at - heard_at)
 
     def _check_alive(self, message: Message | None, unanswered_s: float) -> None:
         if message and is_reset(message):

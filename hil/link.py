@@ -43,7 +43,7 @@ class Link(AbstractContextManager["Link"]):
     def __init__(self, port: str, history: list[Message] | None = None) -> None:
         self.port = port
         self._history = history
-        self.damaged = self.lost = self.lines = 0
+        self.damaged = self.lost = self.lines = self.bytes_read = 0
         self._partial = b""
         self._messages: deque[Message] = deque()
         self._sequence: int | None = None
@@ -116,6 +116,7 @@ class Link(AbstractContextManager["Link"]):
             arrived += self._serial.read(self._serial.in_waiting)
         except OSError as error:
             raise LinkLost(f"lost {self.port}: {error}") from error
+        self.bytes_read += len(arrived)
         *lines, partial = (self._partial + arrived).split(b"\n")
         self._partial = partial[-_LONGEST_LINE:]
         for line in lines:

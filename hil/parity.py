@@ -5,42 +5,31 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
 
 from firebayes.codegen.project.project import Project
-from firebayes.hil.target import RENODE, Target, connect
-from firebayes.trainer.base.errors import CheckFailed, ToolMissing
-from firebayes.trainer.base.files import write_whole
-from firebayes.trainer.logs.log import Log
+from firebayes.hil.raw_run import RawRun, made_runs
+from firebayes.hil.results import Result
+from firebayes.hil.results import require as require
+from firebayes.hil.target import CYCLE_COLUMNS, ROW_COLUMNS, Target
+from firebayes.trainer.base.errors import ToolMissing
+from firebayes.trainer.logs.log import AnyLog, Log, RawLog
 from firebayes.trainer.reference import detector
 from firebayes.trainer.spec.units import INPUTS, MAX_GAP_TICKS, MISSING
 
 _RANDOM_ROWS = 500
 
-Columns = Sequence[NDArray[Any]]
-
 
 class Case(NamedTuple):
-    """One recording, and how the target and the reference each answer it."""
+    """One recording, how a target answers it, and the reference's answer, in `columns`."""
 
     name: str
-    on_target: Callable[[Target], Columns]
-    in_reference: Callable[[], Columns]
-
-
-class Result(NamedTuple):
-    """`problem` is empty if all rows agree."""
-
-    name: str
-    rows: int
-    mismatches: int
-    problem: str
-    seconds: float
+    columns: tuple[str, ...]
+    on_target: Callable[[Target], NDArray[Any]]
+    wanted: NDArray[Any]
 
 
 def standard_logs() -> list[Log]:
@@ -54,86 +43,72 @@ def standard_logs() -> list[Log]:
         return [scenarios.simulate(name, seed=0, step_s=10) for name in scenarios.FIRES]
 
 
-def cases(project: Project, logs: Sequence[Log]) -> list[Case]:
-    """The logs, then edge and random inputs for each of the project's models."""
-    rows = [(log.name, log.readings(), log.ticks()) for log in logs] + list(_made_rows())
-    ceiling_c = project.settings.dht11.ceiling_c
-    found = [
-        Case(
+def cases(project: Project, logs: Sequence[AnyLog]) -> list[Case]:
+    """The logs, then made inputs for the detector, the whole device and the material model."""
+
+    def of_rows(
+        name: str, readings: NDArray[np.int16], ticks: NDArray[np.int64], flags: int = 0
+    ) -> Case:
+        ceiling_c = project.settings.dht11.ceiling_c
+        return Case(
             name,
-            partial(Target.run, readings=readings, ticks=ticks),
-            partial(detector.run, project.model, readings, ticks, ceiling_c),
+            ROW_COLUMNS,
+            partial(Target.rows, readings=readings, ticks=ticks, has_co=not flags),
+            np.column_stack(detector.run(project.model, readings, ticks, ceiling_c, flags)),
         )
-        for name, readings, ticks in rows
+
+    def of_run(name: str, run: RawRun) -> Case:
+        wanted = run.in_reference(project.model)
+        return Case(name, CYCLE_COLUMNS, partial(Target.cycles, run=run), wanted)
+
+    found = [
+        of_run(log.name, RawRun.of(log, project.settings))
+        if isinstance(log, RawLog)
+        else of_rows(log.name, log.readings(), log.ticks(), log.flags)
+        for log in logs
     ]
+    found += itertools.starmap(of_rows, _made_rows())
+    found += itertools.starmap(of_run, made_runs(project.settings).items())
     if model := project.material_model:
         from firebayes.trainer.material import reference as material
 
         odours = _made_odours(len(model.channels), model.scale)
-        on_target = partial(Target.name_material, readings=odours)
-        found.append(Case("random odours", on_target, partial(material.run, model, odours)))
+        found.append(
+            Case(
+                "random odours",
+                ("material", "score"),
+                lambda target: np.column_stack(target.name_material(odours)),
+                np.column_stack(material.run(model, odours)),
+            )
+        )
     return found
 
 
 def check(target: Target, case: Case) -> Result:
-    """Run one case on both sides, and compare class, alarm and scores row by row."""
+    """Run one case on the target, and compare every column, row by row."""
     started = time.monotonic()
-    found, wanted = np.column_stack(case.on_target(target)), np.column_stack(case.in_reference())
-    wrong = np.flatnonzero((found != wanted).any(axis=1))
+    found, wanted = case.on_target(target), case.wanted
+    differs = found != wanted
+    wrong = np.flatnonzero(differs.any(axis=1))
     problem = ""
     if len(wrong):
-        first = wrong[0]
+        row, column = np.argwhere(differs)[0]
         problem = (
-            f"{len(wrong)} of {len(found)} rows differ; at row {first + 1} the target has "
-            f"{found[first].tolist()} and the reference {wanted[first].tolist()}"
+            f"{len(wrong)} of {len(found)} rows differ; at row {row + 1} the target's "
+            f"{case.columns[column]} is {found[row, column]}, the reference's {wanted[row, column]}"
         )
-    return Result(case.name, len(found), len(wrong), problem, time.monotonic() - started)
+    return Result(case.name, problem, time.monotonic() - started, len(found), len(wrong))
 
 
 def check_tables(target: Target) -> Result:
     """The board's own checksum also covers the entries that no input happened to reach."""
     intact = target.identity["tables"] == "ok"
-    return Result("tables", 0, 0, "" if intact else "the tables fail their checksum", 0)
+    return Result("tables", "" if intact else "the tables fail their checksum")
 
 
 def summary(results: Sequence[Result]) -> str:
     rows, mismatches = sum(r.rows for r in results), sum(r.mismatches for r in results)
     return f"{rows:,} rows compared with the reference: {mismatches:,} mismatches"
-
-
-def require(results: Sequence[Result]) -> None:
-    """Raise CheckFailed unless every result is clean."""
-    if failed := [result for result in results if result.problem]:
-        raise CheckFailed(
-            f"{len(failed)} of {len(results)} checks failed; {failed[0].name}: {failed[0].problem}"
-        )
-
-
-def require_parity(
-    project: Project, on: str = RENODE, image: Path | None = None, logs: Sequence[Log] = ()
-) -> str:
-    """Check `logs` and the edge and random inputs. Returns the summary, or raises CheckFailed."""
-    with connect(project, on, image) as target:
-        results = [check_tables(target), *(check(target, case) for case in cases(project, logs))]
-    require(results)
-    return summary(results)
-
-
-def write_junit(results: Sequence[Result], path: Path) -> None:
-    failures = sum(bool(result.problem) for result in results)
-    suites = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(
-        suites, "testsuite", name="verify", tests=str(len(results)), failures=str(failures)
-    )
-    for result in results:
-        name = "".join(char if char.isprintable() else "?" for char in result.name)
-        case = ElementTree.SubElement(
-            suite, "testcase", classname="parity", name=name, time=f"{result.seconds:.3f}"
-        )
-        if result.problem:
-            ElementTree.SubElement(case, "failure", message=result.problem)
-    ElementTree.indent(suites)
-    write_whole(path, ElementTree.tostring(suites, "unicode") + "\n")
 
 
 def _made_rows() -> Iterator[tuple[str, NDArray[np.int16], NDArray[np.int64]]]:

@@ -1,15 +1,36 @@
 """firebayes doctor"""
 
+import sys
+from typing import Annotated
+
 import typer
 
 _COLOURS = {"ok": "green", "missing": "yellow", "stale": "yellow", "broken": "red"}
 
 
-def doctor() -> None:
-    """Report the tools, data and serial ports, with the fix for each thing missing."""
-    from firebayes.hil.doctor import examine
+def doctor(
+    port: Annotated[
+        str | None,
+        typer.Option(
+            "--port",
+            "-p",
+            metavar="PORT",
+            help="Check the board on this port instead, and name the likely wiring mistakes.",
+        ),
+    ] = None,
+) -> None:
+    """Report the tools, data and serial ports, or check a board, with the fix for each failure."""
+    if port:
+        from firebayes.codegen.project.project import Project
+        from firebayes.hil.checkup.report import examine_port
 
-    findings = examine()
+        project = Project.find()
+        print("Watching the board for 3 minutes once it is warm, in clean air.", file=sys.stderr)
+        findings = examine_port(project, port)
+    else:
+        from firebayes.hil.doctor import examine
+
+        findings = examine()
     for name, (state, text) in findings.items():
         typer.echo(f"{name:13}{typer.style(f'{state:8}', _COLOURS[state])}{text}")
     if any(state == "broken" for state, _ in findings.values()):

@@ -14,19 +14,19 @@ def flash(
     port: PortOption = None,
     model: ModelOption = None,
     verify: Annotated[
-        bool, typer.Option(help="First check this very image against the reference, in Renode.")
+        bool, typer.Option(help="First put this very image through `verify`, in Renode.")
     ] = True,
     check: Annotated[
-        bool, typer.Option(help="Afterwards read the model's hash back over the serial port.")
+        bool, typer.Option(help="Afterwards read the image's hash back over the serial port.")
     ] = True,
 ) -> None:
     """Build the firmware, verify it, and upload it through PlatformIO."""
     from firebayes.codegen.project.project import Project
     from firebayes.codegen.toolchain.build import build, upload
-    from firebayes.hil.link import Link
-    from firebayes.hil.parity import check_tables, require, require_parity
+    from firebayes.hil import verification
     from firebayes.hil.ports import find_port
-    from firebayes.hil.target import Target
+    from firebayes.hil.results import require
+    from firebayes.hil.target import RENODE
 
     project = Project.find(model=model)
     try:
@@ -37,16 +37,17 @@ def flash(
     print(describe(project, image), flush=True)
     if verify:
         print("Verifying the image in Renode.", file=sys.stderr)
-        print(require_parity(project, image=image.bin), flush=True)
+        results = list(verification.verify(project, image=image.bin))
+        print(verification.summary(project, RENODE, results), flush=True)
+        require(results)
     upload(project, image)
     if port is None:
         print("Flashed.")
         return
     try:
-        with Link(port) as link:
-            require([check_tables(Target(link, project))])
+        image_hash = verification.read_back(port, image.bin)
     except CheckFailed as error:
         raise CheckFailed(
             f"the upload ended well, but the check after it failed: {error}"
         ) from error
-    print(f"Flashed. The board on {port} runs model {project.model.hash}.")
+    print(f"Flashed. The board on {port} runs image {image_hash}, with model {project.model.hash}.")

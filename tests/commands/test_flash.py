@@ -1,12 +1,12 @@
 import pytest
 from fake_board import FakeBoard
 
-import firebayes.hil.link
-import firebayes.hil.parity
-from firebayes.codegen.emit.board_sources import settings_hash
+import firebayes
 from firebayes.codegen.project.project import Project
-from firebayes.trainer.base.errors import CheckFailed
-from firebayes.trainer.spec.wire import Message
+from firebayes.hil import verification
+from firebayes.hil.link import Link
+from firebayes.hil.results import Result
+from firebayes.trainer.spec import wire
 
 
 @pytest.fixture
@@ -28,24 +28,27 @@ def uploaded(tmp_path, monkeypatch):
     return tmp_path / "uploaded.bin"
 
 
-def test_a_board_that_runs_another_model_afterwards_fails_the_flash(
-    cli, uploaded, port, monkeypatch
-):
+def test_the_read_back_tells_old_code_from_new(cli, uploaded, port, monkeypatch):
     project = Project.find()
-    identity = {"model": "00000000", "settings": settings_hash(project.settings), "tables": "ok"}
-    monkeypatch.setattr(firebayes.hil.link.Link, "identify", lambda _: Message(0, "id", identity))
+    image = firebayes.build(project).bin.read_bytes()
+    # The same model and settings, and one other bit of code.
+    old = wire.image_hash(image[:500] + bytes([image[500] ^ 1]) + image[501:])
+    identity = {"model": project.model.hash, "tables": "ok", "image": old}
+    monkeypatch.setattr(Link, "identify", lambda _: wire.Message(0, "id", identity))
     status, _, err = cli("flash", "--no-verify", "--port", port)
-    assert uploaded.read_bytes() == firebayes.build(project).bin.read_bytes()
-    assert (status, f"is 00000000, and this project's is {project.model.hash}" in err) == (1, True)
+    assert uploaded.read_bytes() == image
+    assert (status, f"runs image {old}, and not" in err) == (1, True)
+    identity["image"] = wire.image_hash(image)
+    assert cli("flash", "--no-verify", "--port", port).status == 0
 
 
 def test_an_image_that_fails_in_renode_is_not_uploaded(cli, uploaded, monkeypatch):
     def fail(project, image):
-        raise CheckFailed(f"{image.name} differs")
+        yield Result("buzzer", f"{image.name} is mute")
 
-    monkeypatch.setattr(firebayes.hil.parity, "require_parity", fail)
+    monkeypatch.setattr(verification, "verify", fail)
     status, _, err = cli("flash", "--no-check")
-    assert (status, "firmware.bin differs" in err, uploaded.exists()) == (1, True, False)
+    assert (status, "firmware.bin is mute" in err, uploaded.exists()) == (1, True, False)
 
 
 def test_a_failed_upload_is_reported(cli, uploaded):

@@ -1,0 +1,145 @@
+"""The checks of the chip and what is wired to it, but for the gas sensors."""
+
+from itertools import pairwise
+from statistics import median
+
+from firebayes.hil.checkup.measure import Measurements
+from firebayes.hil.doctor import Finding
+from firebayes.trainer.spec.device import Line
+
+_CLOCK_LIMIT = 0.015
+"""The serial line bears about twice this, and the chip's own oscillator keeps to 1 % indoors."""
+_NO_REAL_CLOCK = 0.06
+"""With a clock further off than this, no line of a real board would arrive whole."""
+_SUPPLY_VOLTS = (3.0, 3.6)
+_SUPPLY_SWING = 0.02
+_ONE_US, _LONGEST_BIT_US, _FRAME_EDGES = 99, 150, 42
+_MARGIN_US = 8
+
+_DHT_MISTAKES = {
+    "dht11-absent": "no answer on {pin}. Is its data wire on that pin, has it power and ground, "
+    "and is there a 4.7 k pull-up?",
+    "dht11-stuck": "{pin} is held low. Is its data wire shorted to ground, or the part in "
+    "backwards?",
+    "dht11-zeros": "it sends only zeros. Has it power, or does it live off its data wire?",
+    "dht11-checksum": "its frames are damaged. Shorten the cable, and fit a 4.7 k pull-up",
+    "dht11-part": "it is not a {part}. Set dht11.part in firebayes.toml, and flash again",
+    "dht11-impossible": "it reports air that cannot be, as a dying part does. Replace it",
+    "dht11-frozen": "it has sent one frame for days. Replace it",
+}
+
+
+def serial_line(seen: Measurements) -> Finding:
+    if seen.lines_missed:
+        return Finding(
+            "broken",
+            f"{seen.lines_missed} lines were lost or damaged. Join the adapter's ground to the "
+            "board's, and shorten the wires",
+        )
+    return Finding("ok", f"{len(seen.cycles)} cycles, with no line lost")
+
+
+def resets(seen: Measurements) -> Finding:
+    causes = seen.resets or [seen.identity["reset"]]
+    if {"watchdog", "hard-fault"}.intersection(causes):
+        return Finding("broken", f"{causes[-1]}. Does your own code in src/ hang or crash?")
+    if seen.resets:
+        return Finding(
+            "broken",
+            f"{len(causes)} during this check ({causes[-1]}). Do the heaters draw on the chip's "
+            "supply? Give them one of their own",
+        )
+    return Finding("ok", f"none during this check; the last was by {causes[-1]}")
+
+
+def clock(seen: Measurements) -> Finding:
+    # The median, so that a moment in which the host was busy does not count.
+    error = -1 + median(
+        (int(later.fields["ms"]) - int(earlier.fields["ms"]))
+        / (1000 * max(later.host_s - earlier.host_s, 1e-3))
+        for earlier, later in pairwise(seen.probes)
+    )
+    if abs(error) > _NO_REAL_CLOCK:
+        return Finding("missing", f"{1 + error:.2f} times the host's: an emulated board's")
+    text = f"{error:+.1%} against the host's"
+    if abs(error) > _CLOCK_LIMIT:
+        cause = (
+            "The internal oscillator is off: is the supply 3.3 V, and the chip cool and genuine?"
+        )
+        return Finding("broken", f"{text}. {cause}")
+    return Finding("ok", text)
+
+
+def supply(seen: Measurements) -> Finding:
+    from firebayes.hil.checkup.gas_checks import analog_volts
+
+    volts = [analog_volts(seen, raw) for raw in seen.raws if raw.vref]
+    if not volts or "adc" in seen.faults:
+        return Finding("broken", "the ADC gives no sound result. Are VDDA and VSSA connected?")
+    level, swing = median(volts), max(volts) - min(volts)
+    text = f"VDDA is {level:.2f} V, and moves by {1000 * swing:.0f} mV"
+    if not _SUPPLY_VOLTS[0] <= level <= _SUPPLY_VOLTS[1]:
+        cause = "It should be 3.3 V. Is VDDA connected, and do the heaters have their own supply?"
+        return Finding("broken", f"{text}. {cause}")
+    if swing > _SUPPLY_SWING * level:
+        cause = "Put 1 uF and 100 nF at VDDA, and keep the heaters' current out of its ground"
+        return Finding("broken", f"{text}. {cause}")
+    return Finding("ok", text)
+
+
+def thermometer(seen: Measurements) -> Finding:
+    for fault, mistake in _DHT_MISTAKES.items():
+        if fault in seen.faults:
+            pin, part = seen.settings.wiring["dht11"], seen.settings.dht11.part.upper()
+            return Finding("broken", f"{fault}: {mistake.format(pin=pin, part=part)}")
+    zeros, ones = seen.ranges("zero"), seen.ranges("one")
+    lost = sum(raw.line != Line.FRAME for raw in seen.raws)
+    cause = "Its edges are slow or noisy: shorten the cable, and fit a 4.7 k pull-up"
+    if lost > 1 or not (zeros and ones):
+        return Finding("broken", f"{lost} of {len(seen.cycles)} frames were lost. {cause}")
+    longest_zero = max(most for _, most in zeros)
+    shortest_one, longest_one = min(least for least, _ in ones), max(most for _, most in ones)
+    margin = min(_ONE_US - longest_zero, shortest_one - _ONE_US, _LONGEST_BIT_US - longest_one)
+    text = f"a 0 takes up to {longest_zero} us and a 1 from {shortest_one}: {margin} us of margin"
+    if margin < _MARGIN_US:
+        return Finding("broken", f"{text}. {cause}")
+    last = seen.cycles[-1]
+    return Finding("ok", f"{last.temperature_c} C, {last.humidity_pct} %RH; {text}")
+
+
+def eeprom(seen: Measurements) -> Finding:
+    state = seen.probes[-1].fields["eeprom"]
+    if state == "bad" or "eeprom" in seen.faults:
+        cause = "Is the supply steady during a write? If so, the chip is worn out or no STM32L1"
+        return Finding("broken", f"a record did not read back. {cause}")
+    if state != "ok":
+        return Finding("missing", "nothing has been written since the reset")
+    return Finding("ok", "the last record read back")
+
+
+def panel(seen: Measurements) -> Finding:
+    """Only outputs that should be on can be judged; the self-test shows the others to the eye."""
+    wiring = seen.settings.wiring
+    if "button" in seen.faults:
+        return Finding(
+            "broken",
+            f"the button on {wiring['button']} is stuck or chatters. Is it turned by 90 degrees, "
+            "so that its joined legs are used?",
+        )
+    due = set.intersection(*(set(cycle.leds) for cycle in seen.cycles))
+    if all(cycle.buzzer != "off" for cycle in seen.cycles):
+        due.add("buzzer")
+    for job in sorted(due & wiring.keys()):
+        if not seen.active[job]:
+            cause = "Is it shorted, or its resistor missing?"
+            return Finding("broken", f"{job} is driven, but {wiring[job]} does not follow. {cause}")
+    return Finding("ok", "the driven pins follow; tap the button to see and hear them all")
+
+
+def own_faults(seen: Measurements) -> Finding:
+    """So that a board which names a fault never passes, whatever the other checks make of it."""
+    if faults := seen.faults - {"uncalibrated"}:
+        return Finding("broken", f"the board reports {', '.join(sorted(faults))}")
+    if seen.faults:
+        return Finding("missing", "only `uncalibrated`: run `firebayes calibrate` in clean air")
+    return Finding("ok", "the board reports none")

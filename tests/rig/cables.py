@@ -1,0 +1,47 @@
+"""A loopback server in front of a port, as a rack's terminal server is."""
+
+import os
+import random
+import select
+import socket
+import threading
+import tty
+from contextlib import contextmanager, suppress
+
+
+@contextmanager
+def behind_a_socket(port, loss=0.0):
+    """Yields a socket:// URL. `loss` is the share of lines that vanish, in each direction."""
+    chance, stop = random.Random(0), threading.Event()
+
+    def relay(client):
+        device = os.open(port, os.O_RDWR | os.O_NOCTTY)
+        tty.setraw(device)
+        other = {device: client.fileno(), client.fileno(): device}
+        partial = dict.fromkeys(other, b"")
+        with client, suppress(OSError):
+            while not stop.is_set():
+                for end in select.select(list(other), [], [], 0.1)[0]:
+                    if not (arrived := os.read(end, 65536)):
+                        os.close(device)
+                        return
+                    *lines, partial[end] = (partial[end] + arrived).split(b"\n")
+                    kept = [line + b"\n" for line in lines if chance.random() >= loss]
+                    os.write(other[end], b"".join(kept))
+        os.close(device)
+
+    def serve():
+        while not stop.is_set():
+            if select.select([server], [], [], 0.1)[0]:
+                client = server.accept()[0]
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                relay(client)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        thread = threading.Thread(target=serve, daemon=True)
+        thread.start()
+        try:
+            yield f"socket://127.0.0.1:{server.getsockname()[1]}"
+        finally:
+            stop.set()
+            thread.join()
