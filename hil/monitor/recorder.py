@@ -55,8 +55,9 @@ class Recorder:
         if self.material:
             cells = plain_numbers(cycle.channels | cycle.readings())
         else:
-            # While they warm up the gas sensors say nothing, so those rows must teach nothing.
-            cells = row_of(news) | {"label": "" if cycle.status.state == "warmup" else self.label}
+            # Without a smoke reading, as in the warm-up, a row must teach nothing.
+            label = "" if cycle.status.smoke_pct_m is None else self.label
+            cells = row_of(news) | {"label": label}
         self._append([*header, [cells.get(name) for name in self._columns]])
         self.rows += 1
 
