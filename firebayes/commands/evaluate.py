@@ -11,6 +11,7 @@ from firebayes.commands.options import ColumnOption, RawOption, column_map
 from firebayes.trainer.base.errors import InputError, ToolMissing
 
 if TYPE_CHECKING:
+    from firebayes.trainer.evaluation.results import Results
     from firebayes.trainer.spec.model import Model
 
 _MAX_MODELS = 8
@@ -59,8 +60,7 @@ def evaluate(
         raise InputError(f"at most {_MAX_MODELS} models can stand side by side")
 
     from firebayes.codegen.project.project import Project
-    from firebayes.trainer.evaluation import dataset, results, study, tables, verdict
-    from firebayes.trainer.report.table import print_lines, print_paragraphs, print_tables
+    from firebayes.trainer.evaluation import dataset, study
     from firebayes.trainer.spec.model import DEFAULT_MODEL
 
     models = _models(model or [])
@@ -83,7 +83,21 @@ def evaluate(
         own = {"project's": project.model} if settings.model else {}
         evaluation = study.evaluate(data, effort, own)
 
-    found = evaluation.results
+    try:
+        _print(evaluation.results, as_json)
+    finally:
+        # Also when `| head` has closed the pipe after the verdict.
+        if report:
+            from firebayes.trainer.evaluation.report import write_report
+
+            typer.echo(f"Writing {report}", err=True)
+            write_report(evaluation, report)
+
+
+def _print(found: "Results", as_json: bool) -> None:
+    from firebayes.trainer.evaluation import results, tables, verdict
+    from firebayes.trainer.report.table import print_lines, print_paragraphs, print_tables
+
     if as_json:
         document = {"verdict": verdict.verdict(found), **results.as_json(found)}
         print(json.dumps(document, indent=2, allow_nan=False))
@@ -92,23 +106,20 @@ def evaluate(
         print_tables([verdict.side_by_side(found)])
         print_paragraphs(tables.introduction(found))
         print_tables(table for part in tables.sections(found).values() for table in part)
-    if report:
-        from firebayes.trainer.evaluation.report import write_report
-
-        typer.echo(f"Writing {report}", err=True)
-        write_report(evaluation, report)
 
 
 def _models(names: Sequence[str]) -> "dict[str, Model]":
-    """By the name given. A file called `threshold` becomes `./threshold`, to stay apart."""
+    """By file name, or by path if two share one. `./threshold` is not the thresholds."""
     from firebayes.trainer.evaluation.dataset import printable
     from firebayes.trainer.evaluation.results import SHIPPED
     from firebayes.trainer.spec.model import load_model
 
+    files = [Path(name).name for name in names]
+    labels = files if len(set(files)) == len(files) else names
     models = {}
-    for name in names:
+    for name, label in zip(names, labels, strict=True):
         if name == SHIPPED:
             models[name] = load_model()
         else:
-            models[printable(name if {".", "/"} & set(name) else f"./{name}")] = load_model(name)
+            models[printable(label if {".", "/"} & set(label) else f"./{label}")] = load_model(name)
     return models

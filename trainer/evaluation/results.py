@@ -72,7 +72,7 @@ class ModelFacts:
 
 @dataclass(frozen=True)
 class LogTimes:
-    """When each alarm sounded in one log: the first model's and the thresholds', by view."""
+    """When each alarm sounded in one log: the first model's, the thresholds' and every model's."""
 
     fire: str
     kind: str
@@ -81,6 +81,7 @@ class LogTimes:
     alarm_s: dict[str, float | None]
     threshold_s: dict[str, float | None]
     by_model_s: dict[str, dict[str, float | None]]
+    figures: ByView
 
 
 @dataclass(frozen=True)

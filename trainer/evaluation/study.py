@@ -183,6 +183,7 @@ class _Tally:
             alarm_s(models[0]),
             alarm_s(THRESHOLD),
             {name: alarm_s(name) for name in models},
+            self.add_up(models[0], of=[recording]),
         )
 
     def _lead(

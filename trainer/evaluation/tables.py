@@ -173,8 +173,8 @@ def _logs(results: Results) -> Table:
         n for n, facts in results.models.items() if not facts.held_out and n != results.method
     ]
     for name, log in results.logs.items():
-        found = results.fires[log.fire][view]
-        false = "yes" if found.alarms and name in found.alarms.false_alarms else "no"
+        found = log.figures[view]
+        false = "yes" if found.alarms and found.alarms.false_alarms else "no"
         times_s = log.alarm_s, *(log.by_model_s[other] for other in others), log.threshold_s
         cells = [number(time_s[view]) for time_s in times_s]
         rows.append([name, log.kind, _accuracies(found)[0], false, *cells])
