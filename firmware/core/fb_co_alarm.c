@@ -13,7 +13,8 @@ void fb_co_alarm_update(fb_co_alarm *co, const fb_features *features) {
      */
     if (features->latest[FB_INPUT_CO] > FB_CO_ALARM || (features->unavailable & FB_CO_BIT)) {
         co->clear_ticks = FB_CO_CLEAR_TICKS;
-    } else {
+    } else if (co->clear_ticks > 1 || features->missing[FB_INPUT_CO] == 0) {
+        /* The last tick needs a reading: a sensor that is failing may first have read low. */
         co->clear_ticks--;
     }
 }

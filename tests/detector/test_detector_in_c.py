@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firebayes.codegen.emit.generate import generate_library
+from firebayes.codegen.emit.library import generate_library
 from firebayes.trainer.reference.detector import Detector
 from firebayes.trainer.spec.model import load_model
 from firebayes.trainer.spec.units import MISSING

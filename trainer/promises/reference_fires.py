@@ -58,7 +58,7 @@ class Lead(NamedTuple):
 
 def _smoke_only(pct_m_per_minute: float) -> Log:
     """With no CO and no heat to help, this finds a model that has been taught to ignore smoke."""
-    time_s = np.arange(0, _CLEAN_AIR_S + 60 * 12 / pct_m_per_minute, TICK_S, np.float64)
+    time_s = np.arange(0, _CLEAN_AIR_S + 60 * 12 / pct_m_per_minute, TICK_S, dtype=np.float64)
     smoke = np.maximum(time_s - _CLEAN_AIR_S, 0) * pct_m_per_minute / 60
     none = np.zeros_like(time_s)
     log = Log(f"smoke_only-{pct_m_per_minute:g}", time_s, none + _ROOM_C, smoke, none)

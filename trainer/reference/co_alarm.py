@@ -20,7 +20,8 @@ def update(co: Record, features: Record) -> None:
     # One is enough to keep it. Nobody can smell CO, so only the sensor can say that it has gone.
     if features.latest[CO] > rules.CO_ALARM or features.unavailable & rules.CO_BIT:
         co.clear_ticks = rules.CO_CLEAR_TICKS
-    else:
+    elif co.clear_ticks > 1 or features.missing[CO] == 0:
+        # The last tick needs a reading: a sensor that is failing may first have read low.
         co.clear_ticks -= 1
 
 

@@ -242,7 +242,7 @@ def _as_integers(values: ArrayLike, kind: type[Integer], name: str) -> NDArray[I
     try:
         given = np.asarray(values)
         with np.errstate(invalid="ignore"):
-            integers = np.require(given, kind, "CW")
+            integers = np.require(given, kind, ["C", "W"])
         if given.dtype == kind or np.array_equal(given, integers):
             return integers
     except (TypeError, ValueError, OverflowError):
@@ -262,7 +262,7 @@ class Detector:
         low, high = TEMPERATURE.low / TEMPERATURE.scale, TEMPERATURE.high / TEMPERATURE.scale
         if not (isinstance(ceiling_c, Real) and low <= ceiling_c <= high):
             raise InputError(f"ceiling_c must be from {low:g} to {high:g}, not {ceiling_c!r:.40}")
-        self._tables = classifier.tables_of(model)
+        self._tables: Record = classifier.tables_of(model)
         self._state: Record = np.zeros(1, STATE).view(np.recarray)[0]
         self._features: Record = self._state["features"]
         init(self._state, round(ceiling_c * TEMPERATURE.scale))

@@ -105,15 +105,12 @@ PROMISES = (
         Stays(DAY, alarm="fire"),
         model=For.SHIPPED,
     ),
-    *(
-        Promise(
-            f"A smolder that takes {days} days to reach 7.5 %/m sounds on the {unit} MQ-2",
-            Air(smoke_pct_m=7.5, over=days * DAY),
-            Within(days * DAY, alarm="fire"),
-            model=For.SHIPPED,
-            unit=unit,
-        )
-        for unit, days in (("nominal", 3), ("weakest", 2))
+    Promise(
+        "A smolder that takes three days to reach 7.5 %/m sounds, even on the weakest MQ-2",
+        Air(smoke_pct_m=7.5, over=3 * DAY),
+        Within(3 * DAY, alarm="fire"),
+        model=For.SHIPPED,
+        unit="weakest",
     ),
     Promise(
         "A fire alarm ends only after a minute of clean air",
@@ -137,5 +134,15 @@ PROMISES = (
         Stays(10 * MINUTE, alarm="fire"),
         Air(smoke_pct_m=0),
         Within(70, alarm="none"),
+    ),
+    Promise(
+        "A puff sounds nothing in air that already holds a little smoke",
+        Air(smoke_pct_m=0.9),
+        Wait(5 * MINUTE),
+        Air(smoke_pct_m=8),
+        Stays(8, alarm="none"),
+        Air(smoke_pct_m=0.9),
+        Stays(MINUTE, alarm="none"),
+        model=For.SHIPPED,
     ),
 )
