@@ -34,6 +34,8 @@ LEDS = ("green", "yellow", "red")
 
 _LONGEST_PATTERN_S = 6
 _BOOT_S = 0.2
+_LONGEST_RUN_S = 3600
+"""A command that takes minutes of the host's time counts as a hang."""
 _LOW_SECONDS_IN_EACH = {"none": 0, "co": 0.3, "fire": 1}
 """How another board pulls the interconnect."""
 
@@ -73,7 +75,8 @@ class EmulatedBoard(Board):
         if not 0 <= seconds < math.inf:
             raise InputError(f"cannot wait for {seconds} s")
         with self._draining():
-            self.renode(f'emulation RunFor "{seconds:.6f}"')
+            for done_s in range(0, math.ceil(seconds), _LONGEST_RUN_S):
+                self.renode(f'emulation RunFor "{min(_LONGEST_RUN_S, seconds - done_s):.6f}"')
 
     def commission(self, air: Air | None = None, co_known: bool = True) -> None:
         """Leave the board warm and calibrated in clean air, with a reading from every sensor.
@@ -217,7 +220,7 @@ class EmulatedBoard(Board):
             pulses = self._pulses[name]
             if level == "1":
                 pulses.append(Pulse(float(seconds), None))
-            else:
+            elif pulses:  # The panel forgets its oldest changes after many hours of them.
                 pulses[-1] = pulses[-1]._replace(end=float(seconds))
         return [pulse for pulse in self._pulses[output] if pulse.end is None or pulse.end > since]
 

@@ -4,6 +4,7 @@ import io
 import os
 import queue
 import re
+import shutil
 import signal
 import subprocess
 import threading
@@ -102,6 +103,9 @@ def renode_home(tool: Renode) -> Iterator[tuple[Path, dict[str, str]]]:
                 kept.unlink()
         try:
             yield folder, tool.env | {"XDG_CONFIG_HOME": str(folder), "TMPDIR": str(folder)}
+        except Exception:
+            shutil.rmtree(compiled, ignore_errors=True)  # It may be what went wrong.
+            raise
         finally:
             if not kept.exists():
                 _keep(compiled, kept)

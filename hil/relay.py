@@ -4,6 +4,7 @@ import errno
 import os
 import select
 import signal
+import sys
 import time
 import tty
 from collections.abc import Callable
@@ -29,6 +30,7 @@ def run_on_public_port(
     """
     power_cuts: list[int] = []
     signal.signal(signal.SIGUSR1, lambda number, _: power_cuts.append(number))
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # with a clean-up
     board.close()
     with closing(_PublicPort(board.link.port)) as port, announced(port.path):
         board.renode(f"supply Speed {speed:f}")
