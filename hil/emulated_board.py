@@ -19,7 +19,7 @@ from firebayes.hil.emulator import Execute, machine, renode
 from firebayes.hil.link import REPLY_TIMEOUT_S
 from firebayes.hil.lockstep import compare_with_reference
 from firebayes.hil.sensor_feed import SensorFeed
-from firebayes.hil.target import Target
+from firebayes.hil.target import INJECTION_SPEED, Target
 from firebayes.trainer.base.errors import CheckFailed, InputError
 from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.datasets.sources import Source, find_log
@@ -255,12 +255,14 @@ class EmulatedBoard(Board):
 
     @contextmanager
     def target(self) -> Iterator[Target]:
+        self.renode(f"supply Speed {INJECTION_SPEED}")
         self.renode("start")
         try:
             yield Target(self.link, self.project)
         finally:
             with self._draining():
                 self.renode("pause")
+            self.renode("supply Speed 0")
 
     def _set_eeprom(self, content: bytes) -> None:
         file = self._folder / "eeprom.bin"

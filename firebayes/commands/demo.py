@@ -23,6 +23,7 @@ def demo(
     from firebayes.hil import parity
     from firebayes.hil.demo import from_second, show_fire
     from firebayes.hil.emulated_board import emulated_board
+    from firebayes.hil.results import require
     from firebayes.trainer.base.errors import ToolMissing
     from firebayes.trainer.datasets import nist
     from firebayes.trainer.datasets.sources import find_readings
@@ -62,7 +63,8 @@ def demo(
 
         step("5/5 Comparing the target with the Python reference.")
         results.print(f"Through the pins: {board.check():,} cycles equal the reference.")
+        cases = parity.cases(project, [log])
         with board.target() as target:
-            checks = [parity.check(target, case) for case in parity.cases(project, [log])]
+            checks = [parity.check(target, case) for case in cases]
     results.print(f"Parity: {parity.summary(checks)}.")
-    parity.require(checks)
+    require(checks)

@@ -90,7 +90,8 @@ def emulate(
     for name in fault or []:
         find_fault(name, project.settings)
     sensors = find_unit("nominal" if unit is None else unit)
-    if isinstance(recording, RawLog) and unit is None:
+    # A board that is kept must meet the sensors again that it was calibrated for.
+    if isinstance(recording, RawLog) and unit is None and eeprom is None:
         sensors = unit_of(recording)
     air = clean_air_before(recording) if recording else Air()
     image = build(project)

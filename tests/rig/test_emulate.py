@@ -32,7 +32,7 @@ def emulate(folder, *arguments, **options):
             process.kill()
 
 
-def test_a_night_that_nobody_hears_is_there_after_a_power_cut(tmp_path):
+def test_a_night_that_nobody_hears_is_there_after_a_power_cut(cli, tmp_path):
     odd = tmp_path / 'caf\N{LATIN SMALL LETTER E WITH ACUTE} "$x"; @y'
     odd.mkdir()
     # A resistance that halves is smoke. 400 s of lines are far more than a pty holds.
@@ -54,6 +54,11 @@ def test_a_night_that_nobody_hears_is_there_after_a_power_cut(tmp_path):
             pass
         assert (identity.fields["boot"], identity.fields["reset"]) == ("3", "power")
 
+        while (live := link.expect("live").fields)["alarm"] != "none":
+            assert int(live["t"]) < 600
+        link.close()
+        assert cli("calibrate", "--port", port).out == "Calibrated and stored.\n"
+
         family = psutil.Process(process.pid).children(recursive=True)
         assert listening(family) == []
         process.send_signal(signal.SIGINT)
@@ -64,7 +69,7 @@ def test_gdb_stops_in_a_hook(cli, tmp_path):
     if not (gdb := shutil.which("gdb-multiarch")):
         pytest.skip("there is no gdb-multiarch")
     assert cli("init", tmp_path).status == 0
-    arguments = ["--new", "--speed", "5", "--gdb-port", "0", "--fault", "mq2-open"]
+    arguments = ["--speed", "5", "--gdb-port", "0", "--fault", "mq2-open"]
     with emulate(tmp_path, *arguments, stderr=subprocess.PIPE) as (process, port):
         advice = next(line for line in process.stderr if "GDB" in line)
         address, elf = re.search(r"remote (\S+), with the symbols of (.*)", advice).groups()
@@ -88,8 +93,8 @@ def test_gdb_stops_in_a_hook(cli, tmp_path):
         with Link(port) as link:
             assert int(link.request("hello", "hello").fields["cycles"]) > 7001
             assert link.identify().fields["boot"] == "1"
-            while "mq2-open" not in (live := link.expect("live").fields)["faults"]:
-                assert int(live["t"]) < 400
+        refused = cli("calibrate", "--port", port)
+        assert (refused.status, "a sensor has a fault" in refused.err) == (1, True)
         process.kill()
         assert_ends_with(process, family)
 
