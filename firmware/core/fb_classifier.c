@@ -18,7 +18,7 @@
     sum += (fb_model_tables + (start))[CLAMP(                                                      \
         (((int32_t)features[feature] - (origin)) * (multiplier)) >> (shift), bits)];
 
-uint8_t fb_classifier_run(const int16_t features[FB_FEATURES], int16_t scores[2]) {
+int fb_classifier_run(const int16_t features[FB_FEATURES], int16_t scores[2]) {
     /* The sum is (SF + 32768) + 65536 * OF. One addition serves both, and SF never borrows. */
     uint32_t sum = 0;
     FB_MODEL_TABLES(ADD_ENTRY)
@@ -32,6 +32,6 @@ uint8_t fb_classifier_run(const int16_t features[FB_FEATURES], int16_t scores[2]
     scores[1] = (int16_t)of;
 #endif
     /* Clamped to one bit, SF's score is FB_CLASS_SF if it is above zero, else FB_CLASS_NF. */
-    const int32_t milder = CLAMP(sf, 1);
-    return (uint8_t)(of > CLAMP(sf, 15) ? FB_CLASS_OF : milder);
+    const int milder = (int)CLAMP(sf, 1);
+    return of > CLAMP(sf, 15) ? FB_CLASS_OF : milder;
 }

@@ -12,7 +12,7 @@ extern "C" {
 
 /* Returns FB_CLASS_*; in a tie, the milder class. `scores` gets SF minus NF and OF minus NF.
  * Any feature values are allowed. */
-uint8_t fb_classifier_run(const int16_t features[FB_FEATURES], int16_t scores[2]);
+int fb_classifier_run(const int16_t features[FB_FEATURES], int16_t scores[2]);
 
 #ifdef __cplusplus
 }

@@ -14,12 +14,13 @@ from firebayes.trainer.learning import training_set
 from firebayes.trainer.learning.adjust import Loud, Rows, adjusted, scores
 from firebayes.trainer.learning.training import ALARM_MARGIN, as_logs
 from firebayes.trainer.logs.log import Log
+from firebayes.trainer.promises.promise import DEAF_MODEL
 from firebayes.trainer.promises.reference_fires import PHOTOELECTRIC_PCT_M, leads
 from firebayes.trainer.reference.detector import sounding_rules, trace
 from firebayes.trainer.report.reasons import why
 from firebayes.trainer.simulation.parts import WEAKEST
 from firebayes.trainer.simulation.population import SMOLDER_LIMIT_PCT_M, trial
-from firebayes.trainer.spec.model import LookupTable, Model, load_model, require_model
+from firebayes.trainer.spec.model import Model, load_model, require_model
 from firebayes.trainer.spec.rules import Rule
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 from firebayes.trainer.spec.units import CLASSES, UNLABELLED
@@ -33,10 +34,6 @@ _DEADLINE_WEIGHT = 10
 
 _NEW_UNITS_SHARE = 0.95
 """Of the smoke at which every unit must sound. The rest is for a sensor's age and the weather."""
-
-_DEAF = Model(
-    method="nb", bias=(-1, -1), tables=(LookupTable(feature="smoke", shift=0, sf=(0,), of=(0,)),)
-)
 
 
 class Taught(NamedTuple):
@@ -145,7 +142,7 @@ def _danger(before: Model, after: Model, settings: SensorSettings) -> str | None
 
 
 def _require_no_rule(log: Log, clean: NDArray[np.bool_], settings: SensorSettings) -> None:
-    began = sounding_rules(_DEAF, log, settings.dht11.ceiling_c) * clean
+    began = sounding_rules(DEAF_MODEL, log, settings.dht11.ceiling_c) * clean
     if began.any():
         row = np.flatnonzero(began)[0]
         co_ppm = None if log.co_ppm is None else log.co_ppm[row]

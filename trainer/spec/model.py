@@ -84,7 +84,7 @@ class Model(BaseModel):
         try:
             super().__init__(**fields)
         except ValidationError as error:
-            raise InputError(explain(error)) from error
+            raise InputError(explain(error, type(self))) from error
 
     @model_validator(mode="after")
     def _cannot_overflow(self) -> Self:
