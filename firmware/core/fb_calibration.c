@@ -88,6 +88,10 @@ uint8_t fb_calibration_step(fb_calibration *run, fb_gases *gases) {
         outcome = add_clean_air(run, gases);
     }
     if (outcome == FB_OUTCOME_OK && gases->has_co) {
+        /* CO that sounds goes on sounding, whatever the meter is said to show. */
+        if (gases->co > FB_CO_ALARM) {
+            gases->mq7.dose = FB_FULL_DOSE;
+        }
         gases->co = fb_co_sensor_value(&gases->mq7);
     }
     return outcome;

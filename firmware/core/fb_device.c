@@ -144,6 +144,10 @@ static void keep_sensor(fb_device *device, int sensor, const fb_mq *mq, bool hou
     } else if (hourly && kept && (clean > kept + FB_KEEP_CHANGE || clean < kept - FB_KEEP_CHANGE)) {
         memory->clean[sensor] = clean;
     }
+    /* Without a calibration, a board that came back in smoke would take that as clean. */
+    if (!mq->air.calibrated) {
+        memory->clean[sensor] = sounding(device) ? clean : 0;
+    }
     device->clean[sensor] = clean;
     device->log_ohms[sensor] = mq->measured;
 }

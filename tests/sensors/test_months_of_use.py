@@ -158,6 +158,24 @@ def test_a_wrong_meter_does_not_silence_the_co_that_it_was_read_in():
     assert (cycles["outcome"].max(), cycles["alarm"][-1]) == (Outcome.OK, CO)
 
 
+def test_a_wrong_meter_does_not_end_a_co_alarm():
+    board = SimulatedBoard(MODEL, SETTINGS, WEAKEST)
+    board.sensors.set_air(co_ppm=38)
+    board.wait(10 * MINUTE)
+    board.request(Event.CALIBRATE_CO, 20)
+    cycles = board.wait(HOUR)
+    assert (cycles["outcome"].max(), set(cycles["alarm"])) == (Outcome.OK, {CO})
+
+
+def test_a_board_that_was_never_calibrated_does_not_learn_smoke_in_a_power_cut():
+    board = SimulatedBoard(MODEL, SETTINGS, new=True)
+    board.wait(10 * MINUTE)
+    board.sensors.set_air(smoke_pct_m=4)
+    board.wait(2 * MINUTE)
+    board.power_cycle()
+    assert set(board.wait(HOUR)["alarm"]) == {FIRE}
+
+
 @pytest.mark.parametrize("name", scenarios.NUISANCES)
 def test_a_nominal_unit_of_known_sensitivity_is_quiet_on_a_nuisance(name):
     for seed in range(3 if name == "drift" else 20):

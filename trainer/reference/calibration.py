@@ -4,7 +4,7 @@ import numpy as np
 
 from firebayes.trainer.reference import clean_air, co_sensor, mq, sensors
 from firebayes.trainer.reference.jit import Record, compilable
-from firebayes.trainer.spec import curves
+from firebayes.trainer.spec import curves, rules
 from firebayes.trainer.spec.device import CALIBRATION_TICKS, CO_METER_READINGS, Outcome
 from firebayes.trainer.spec.units import MISSING
 
@@ -110,5 +110,8 @@ def step(run: Record, gases: Record, setup: Record) -> int:
     elif gases.smoke != MISSING and (co_sound or not setup.has_co):
         outcome = _add_clean_air(run, gases, setup)
     if outcome == Outcome.OK.value and setup.has_co:
+        # CO that sounds goes on sounding, whatever the meter is said to show.
+        if gases.co > rules.CO_ALARM:
+            gases["mq7"].dose = curves.FULL_DOSE
         gases.co = co_sensor.value(gases["mq7"], setup)
     return outcome

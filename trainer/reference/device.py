@@ -170,13 +170,16 @@ def _calibrate(device: Record, setup: Record) -> int:
 
 
 @compilable
-def _keep_sensor(memory: Record, air: Record, hourly: bool) -> None:
+def _keep_sensor(memory: Record, air: Record, hourly: bool, sounding: bool) -> None:
     """Clean air moves all the time, so it is kept only hourly, and only if it has moved enough."""
     kept = memory.clean if memory.clean else memory.calibrated
     if memory.calibrated != air.calibrated:
         memory.calibrated, memory.clean = air.calibrated, 0
     elif hourly and kept and abs(clean_air.level(air) - kept) > curves.KEEP_CHANGE:
         memory.clean = clean_air.level(air)
+    # Without a calibration, a board that came back in smoke would take that as clean.
+    if not air.calibrated:
+        memory.clean = clean_air.level(air) if sounding else 0
 
 
 @compilable
@@ -186,8 +189,8 @@ def _keep(device: Record) -> None:
     hourly = device.keep_cycles == curves.KEEP_CYCLES
     if hourly:
         device.keep_cycles = 0
-    _keep_sensor(device["kept_mq2"], gases["mq2"]["mq"]["air"], hourly)
-    _keep_sensor(device["kept_mq7"], gases["mq7"]["mq"]["air"], hourly)
+    _keep_sensor(device["kept_mq2"], gases["mq2"]["mq"]["air"], hourly, _sounding(device))
+    _keep_sensor(device["kept_mq7"], gases["mq7"]["mq"]["air"], hourly, _sounding(device))
 
 
 def init(device: Record, setup: Record, boot: Boot) -> None:
