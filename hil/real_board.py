@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from firebayes.trainer.simulation.air import Air
     from firebayes.trainer.simulation.sensors import SimulatedSensors
 
-_SAFE_TO_REPEAT = ("id", "pins", "probe", "calibrate")
+_SAFE_TO_REPEAT = ("id", "pins", "probe", "calibrate", "fresh")
 _LONGEST_PATTERN_S = 6
 _LONG_PRESS_S = 3
 _POWER_OFF_S = 2

@@ -13,7 +13,8 @@ _NO_REAL_CLOCK = 0.06
 """With a clock further off than this, no line of a real board would arrive whole."""
 _SUPPLY_VOLTS = (3.0, 3.6)
 _SUPPLY_SWING = 0.02
-_ONE_US, _LONGEST_BIT_US, _FRAME_EDGES = 99, 150, 42
+_ONE_US, _LONGEST_BIT_US = 99, 150
+"""Between these the driver reads a 1, and below them a 0."""
 _MARGIN_US = 8
 
 _DHT_MISTAKES = {
@@ -71,9 +72,7 @@ def clock(seen: Measurements) -> Finding:
 
 
 def supply(seen: Measurements) -> Finding:
-    from firebayes.hil.checkup.gas_checks import analog_volts
-
-    volts = [analog_volts(seen, raw) for raw in seen.raws if raw.vref]
+    volts = [seen.analog_volts(raw) for raw in seen.raws if raw.vref]
     if not volts or "adc" in seen.faults:
         return Finding("broken", "the ADC gives no sound result. Are VDDA and VSSA connected?")
     level, swing = median(volts), max(volts) - min(volts)
@@ -118,7 +117,6 @@ def eeprom(seen: Measurements) -> Finding:
 
 
 def panel(seen: Measurements) -> Finding:
-    """Only outputs that should be on can be judged; the self-test shows the others to the eye."""
     wiring = seen.settings.wiring
     if "button" in seen.faults:
         return Finding(
@@ -126,20 +124,22 @@ def panel(seen: Measurements) -> Finding:
             f"the button on {wiring['button']} is stuck or chatters. Is it turned by 90 degrees, "
             "so that its joined legs are used?",
         )
-    due = set.intersection(*(set(cycle.leds) for cycle in seen.cycles))
-    if all(cycle.buzzer != "off" for cycle in seen.cycles):
-        due.add("buzzer")
-    for job in sorted(due & wiring.keys()):
-        if not seen.active[job]:
+    if seen.active is None:
+        return Finding("missing", "cannot be tested during an alarm")
+    for job in ("green", "yellow", "red", "buzzer"):
+        if job in wiring and not seen.active[job]:
             cause = "Is it shorted, or its resistor missing?"
             return Finding("broken", f"{job} is driven, but {wiring[job]} does not follow. {cause}")
-    return Finding("ok", "the driven pins follow; tap the button to see and hear them all")
+    return Finding("ok", "its pins follow: you should just have seen each LED and heard the buzzer")
 
 
 def own_faults(seen: Measurements) -> Finding:
     """So that a board which names a fault never passes, whatever the other checks make of it."""
     if faults := seen.faults - {"uncalibrated"}:
         return Finding("broken", f"the board reports {', '.join(sorted(faults))}")
+    if alarms := {cycle.alarm for cycle in seen.cycles} & {"fire", "co"}:
+        cause = "If the air is clean, has a sensor or its circuit changed since the calibration?"
+        return Finding("broken", f"the alarm `{max(alarms)}` stands. {cause}")
     if seen.faults:
         return Finding("missing", "only `uncalibrated`: run `firebayes calibrate` in clean air")
     return Finding("ok", "the board reports none")

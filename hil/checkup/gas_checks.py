@@ -5,26 +5,19 @@ from statistics import fmean, median
 
 from firebayes.hil.checkup.measure import Measurements
 from firebayes.hil.doctor import Finding
-from firebayes.trainer.spec.device import Raw
+from firebayes.trainer.spec.curves import FULL_SCALE, HEATER_LEAST_EFFECT, OCTAVE, OVERSAMPLING
 from firebayes.trainer.spec.mq import Circuit
 
-_VREFINT_CAL_VOLTS = 3.0
-_LEVELS_PER_COUNT, _FULL_COUNTS = 16, 4095
 _OPEN_COUNTS = 3
 _NOISE_COUNTS = 200
-"""From least to most in one burst. A hobbyist's noisy board had about 36 either way."""
+"""From least to most, in a burst or in three cycles. A hobbyist's board had 36 either way."""
 _AT_RAIL = 0.98
 _MODULE_LOAD_OHMS = 2000
 """Modules with a load below this have been seen far under the datasheet's resistances."""
 _CLEAN_OHMS = {"mq2": (24e3, 900e3), "mq7": (8e3, 1650e3)}
 """The datasheets' ranges, less a fifth for warm and humid air, and times three for age."""
-_HEATER_EFFECT = 1.12
+_HEATER_EFFECT = 2 ** (HEATER_LEAST_EFFECT / OCTAVE)
 _SETTLED_CYCLES = 5
-
-
-def analog_volts(seen: Measurements, raw: Raw) -> float:
-    """VDDA, which is the ADC's full scale."""
-    return _VREFINT_CAL_VOLTS * int(seen.identity["vrefcal"]) * _LEVELS_PER_COUNT / raw.vref
 
 
 def sensor(seen: Measurements, name: str) -> Finding:
@@ -36,7 +29,7 @@ def sensor(seen: Measurements, name: str) -> Finding:
     circuit: Circuit = getattr(seen.settings, name)
     pin, full_volts = seen.settings.wiring[name], circuit.supply_volts * circuit.divider
     level = median(volts) if name == "mq2" else _settled(seen, volts, "low")
-    noise = median(most - least for least, most in seen.ranges(name))
+    noise = _noise_counts(seen, name)
     ohms = _ohms(circuit, level)
     text = f"{level:.2f} V on {pin}, so {ohms / 1000:.1f} k, with {noise:.0f} counts of noise"
     least_ohms, most_ohms = _CLEAN_OHMS[name]
@@ -101,12 +94,19 @@ def _pin_volts(seen: Measurements, name: str) -> list[float]:
     """One for each cycle, or none if the ADC failed in any."""
     if not all(raw.vref for raw in seen.raws):
         return []
-    full_level = _FULL_COUNTS * _LEVELS_PER_COUNT
-    return [getattr(raw, name) / full_level * analog_volts(seen, raw) for raw in seen.raws]
+    return [getattr(raw, name) / FULL_SCALE * seen.analog_volts(raw) for raw in seen.raws]
+
+
+def _noise_counts(seen: Measurements, name: str) -> float:
+    """A floating pin can be steady within a burst, and still jump from one to the next."""
+    means = [getattr(raw, name) / OVERSAMPLING for raw in seen.raws]
+    threes = [means[at : at + 3] for at in range(len(means) - 2)]
+    between = median(max(three) - min(three) for three in threes)
+    return float(max(between, median(most - least for least, most in seen.ranges(name))))
 
 
 def _is_open(seen: Measurements, name: str) -> bool:
-    return bool(max(getattr(raw, name) for raw in seen.raws) < _OPEN_COUNTS * _LEVELS_PER_COUNT)
+    return bool(max(getattr(raw, name) for raw in seen.raws) < _OPEN_COUNTS * OVERSAMPLING)
 
 
 def _settled(seen: Measurements, volts: list[float], phase: str) -> float:

@@ -8,7 +8,7 @@ from firebayes.hil.checkup.report import examine_board
 WIRINGS = [
     {},
     {
-        "clock-slow": ("clock", "-2.5%"),
+        "clock-slow": ("clock", "oscillator is off"),
         "supply-low": ("supply", "2.60 V"),
         "dht11-slow": ("DHT", "4.7 k pull-up"),
         "mq7-heater": ("heater", "wired to 5 V"),
@@ -25,7 +25,7 @@ WIRINGS = [
         "dht11-part": ("DHT", "dht11.part"),
     },
     {"mq2-floating": ("MQ-2", "PA0 float"), "supply-noisy": ("supply", "100 nF at VDDA")},
-    {"sensor-supply": ("MQ-2", "sensors' 5 V"), "yellow-grounded": ("panel", "PB8 does not")},
+    {"sensor-supply": ("MQ-2", "sensors' 5 V"), "buzzer-grounded": ("panel", "PA8 does not")},
 ]
 
 
