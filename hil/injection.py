@@ -33,7 +33,7 @@ class Injection:
         # Replies to an earlier program may still be on their way, so the numbers start anywhere.
         self._numbers = itertools.count(random.randrange(1, 10**6))
         self._block = _FIRST_BLOCK
-        self._mark = ""
+        self._mark = self._last_error = ""
         self._since_mark: list[str] = []
         self._insist(start)
         self._set_mark()
@@ -55,7 +55,7 @@ class Injection:
                 continue
             failures += 1
             if failures == _FAILURES_IN_A_ROW:
-                raise self._hopeless()
+                raise self._hopeless(block[0])
             self._insist(self._mark)
             waiting.extendleft(reversed(self._since_mark))
             del replies[max(0, len(replies) - len(self._since_mark)) :]
@@ -71,7 +71,7 @@ class Injection:
     def _insist(self, command: str) -> None:
         """Send a command that is safe to repeat until it is answered."""
         if not any(self._exchange([command]) for _ in range(_FAILURES_IN_A_ROW)):
-            raise self._hopeless()
+            raise self._hopeless(command)
 
     def _exchange(self, commands: Sequence[str]) -> list[Message]:
         """The replies to as many commands as were sent, or none unless each got its own.
@@ -107,6 +107,7 @@ class Injection:
                 in_flight.popleft()
                 replies.append(message)
             elif message and message.kind == "error":
+                self._last_error = message.fields["reason"]
                 unsent.clear()
             self._check_alive(message, asked_at - heard_at)
 
@@ -117,8 +118,9 @@ class Injection:
         if unanswered_s > _GIVE_UP_S:
             raise NoReply(f"the board on {self._link.port} has stopped answering")
 
-    def _hopeless(self) -> CheckFailed:
-        return CheckFailed(
-            f"the board on {self._link.port} lost or refused one line {_FAILURES_IN_A_ROW} times "
-            "in a row; check the cable"
-        )
+    def _hopeless(self, command: str) -> CheckFailed:
+        if self._last_error == "command":
+            what = f"refuses `{command}`; was it reset, or has it other firmware?"
+        else:
+            what = f"lost one line {_FAILURES_IN_A_ROW} times in a row; check the cable"
+        return CheckFailed(f"the board on {self._link.port} {what}")

@@ -238,7 +238,7 @@ class RealBoard(Board):
             try:
                 after = self.identify()
                 if after["boot"] != before["boot"] or int(after["t"]) < int(before["t"]):
-                    return
+                    return self.wait(TICK_S)
             except LinkLost:
                 self.link.close()
                 with suppress(LinkLost):
