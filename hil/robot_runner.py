@@ -4,6 +4,7 @@ import io
 import shlex
 import subprocess
 from collections.abc import Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -36,7 +37,6 @@ def run_suites(
     from robot import rebot
     from robot.api import ExecutionResult
 
-    _require_cases(suites)
     # An earlier run's verdict must not outlive a run that breaks down.
     write_files(results, dict.fromkeys(_PAGES, ""))
     write_whole(junit, "")
@@ -77,10 +77,12 @@ def run_suites(
         ]
 
 
-def _require_cases(suites: Sequence[Path]) -> None:
+def runnable(suites: Sequence[Path], text: str = "") -> list[Path]:
+    """The suites that have a case with `text` in its name; the runner breaks on any other."""
     from robot.api import TestSuite
     from robot.errors import DataError
 
+    found = []
     for suite in suites:
         if suite.suffix != ".robot" or not suite.is_file():
             raise InputError(f"{suite} is no .robot file")
@@ -88,9 +90,14 @@ def _require_cases(suites: Sequence[Path]) -> None:
         if [other.name for other in suites].count(suite.name) > 1:
             raise InputError(f"two suites are called {suite.name}; run them apart, or rename one")
         try:
-            TestSuite.from_file_system(suite)
+            cases = TestSuite.from_file_system(suite).tests
         except DataError as error:
             raise InputError(f"{suite}: {error}") from error
+        if any(fnmatch(f"{suite.stem}.{case.name}", f"*{text}*") for case in cases):
+            found.append(suite)
+    if not found:
+        raise InputError(f"no Robot case has {text!r} in its name")
+    return found
 
 
 def _write_launcher(folder: Path, renode: Sequence[str]) -> None:

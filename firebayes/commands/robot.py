@@ -36,10 +36,11 @@ def robot(
 ) -> None:
     """Run Robot suites on the emulated board, with Renode's test runner."""
     from firebayes.codegen.project.project import Project
-    from firebayes.hil.robot_runner import run_suites
+    from firebayes.hil.robot_runner import run_suites, runnable
 
     root = Project.find().root or Path()
     files = [file for place in suites or [root / "tests"] for file in _suites_at(place)]
+    files = runnable(files, test or "")
     results = results or root / "build" / "robot"
     options = [f"--include={tag}" for tag in include or []]
     options += [f"--exclude={tag}" for tag in exclude or []]

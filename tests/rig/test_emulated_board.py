@@ -10,7 +10,10 @@ from firebayes.codegen.toolchain.build import build
 from firebayes.hil.eeprom_file import kept_eeprom
 from firebayes.hil.emulated_board import emulated_board
 from firebayes.hil.emulated_faults import FAULTS
+from firebayes.hil.emulator import renode_home
+from firebayes.hil.renode_tool import find_renode
 from firebayes.trainer.base.errors import CheckFailed, InputError
+from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.logs.log import RawLog
 from firebayes.trainer.simulation.sensors import FAILURES
 from firebayes.trainer.spec.model import load_model
@@ -117,6 +120,22 @@ def test_an_eeprom_file_serves_one_board_and_text_is_left_alone(tmp_path):
         kept_eeprom(tmp_path / "board", 4096).__enter__()
     with kept_eeprom(RELEASED / "eeprom.txt", 4096) as content:
         assert content[16:24] == bytes.fromhex("01000100 773E0000")
+
+
+def test_the_compiled_models_are_kept_and_a_damaged_copy_is_dropped(tmp_path, monkeypatch):
+    monkeypatch.setattr("firebayes.hil.emulator.cache_dir", lambda: tmp_path)
+
+    def found_by_a_start():
+        with renode_home(find_renode()) as (folder, _):
+            compiled = folder / "renode" / "compiler-cache" / "hash"
+            found = compiled.exists() and compiled.read_text()
+            write_whole(compiled, "assembly")
+            return found
+
+    assert [found_by_a_start(), found_by_a_start()] == [False, "assembly"]
+    (kept,) = tmp_path.rglob("*.zip")
+    kept.write_bytes(kept.read_bytes().replace(b"assembly", b"assembl?"))
+    assert [found_by_a_start(), found_by_a_start()] == [False, "assembly"]
 
 
 def test_a_reflash_keeps_the_calibration(quick_board):

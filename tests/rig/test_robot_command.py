@@ -44,12 +44,13 @@ def test_the_suite_of_init_passes_and_a_failure_is_reported(cli, tmp_path, monke
         ({}, "there is no Robot suite"),
         ({"a.robot": "*** Settings ***\n"}, "no tests"),
         ({"a.robot": MINE, "more/a.robot": MINE}, "two suites are called a.robot"),
+        ({"a.robot": MINE}, "no Robot case has 'Warm'"),
     ],
 )
 def test_suites_that_cannot_run_are_refused(cli, tmp_path, files, cause):
     (tmp_path / "more").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    done = cli("robot", tmp_path, "--results", tmp_path / "results")
+    done = cli("robot", tmp_path, "--test", "Warm", "--results", tmp_path / "results")
     assert done.status == 2
     assert cause in done.err
