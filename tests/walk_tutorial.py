@@ -1,10 +1,12 @@
-"""`make tutorial`: its commands, run from the installed wheel in a folder of their own."""
+"""`make tutorial`: its night and morning, run from the installed wheel in a folder of their own."""
 
+import csv
 import os
 import re
 import shlex
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,7 +15,7 @@ import pytest
 from firebayes.trainer.spec.model import load_model
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-BLOCKS = re.findall(r"```sh\n(.*?)```", (CHECKOUT / "docs/tutorial.md").read_text("utf-8"), re.S)
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (CHECKOUT / "docs/tutorial.md").read_text("utf-8"), re.S)
 
 
 @pytest.fixture
@@ -28,29 +30,73 @@ def environment(tmp_path):
     return os.environ | {"PYTHONPATH": str(site), "PATH": os.pathsep.join(path)}
 
 
-def test_the_tutorial(nist, environment, tmp_path):
-    folder, printed = tmp_path, {}
+def walk(folder, environment):
+    """Returns the project's folder, and for each command what it printed each time."""
+    printed = defaultdict(list)
     with ExitStack() as second_terminal:
-        for line in "".join(BLOCKS).splitlines():
-            words = shlex.split(line)
-            options = {"cwd": folder, "env": environment, "text": True, "stdout": subprocess.PIPE}
-            if words[0] == "cd":
-                folder /= words[1]
-            elif words[:2] == ["firebayes", "emulate"]:
-                second_terminal.close()
-                board = second_terminal.enter_context(subprocess.Popen(words, **options))
-                second_terminal.callback(board.terminate)
-                # Named, so that a real board on this machine is left alone.
-                environment["FIREBAYES_PORT"] = board.stdout.readline().strip()
-                assert environment["FIREBAYES_PORT"], line
-            else:
-                done = subprocess.run(words, stdin=subprocess.DEVNULL, timeout=300, **options)
-                assert done.returncode == 0, (line, done.stdout)
-                printed[" ".join(words[:2])] = done.stdout
+        for kind, text in BLOCKS:
+            if kind == "csv":
+                (folder / "toast.csv").write_text(text)
+                continue
+            for line in text.splitlines():
+                words = [expanded(word, folder) for word in shlex.split(line)]
+                options = {
+                    "cwd": folder,
+                    "env": environment,
+                    "text": True,
+                    "stdout": subprocess.PIPE,
+                }
+                if emulates := words[:2] == ["firebayes", "emulate"]:
+                    second_terminal.close()
+                if words[0] == "cd":
+                    folder /= words[1]
+                elif emulates and "--seconds" not in words:
+                    board = second_terminal.enter_context(subprocess.Popen(words, **options))
+                    second_terminal.callback(board.terminate)
+                    # Named, so that a real board on this machine is left alone.
+                    environment["FIREBAYES_PORT"] = board.stdout.readline().strip()
+                    assert environment["FIREBAYES_PORT"], line
+                else:
+                    # With a port named, pytest would test that board and not its own.
+                    if words == ["pytest"]:
+                        second_terminal.close()
+                        del environment["FIREBAYES_PORT"]
+                    done = subprocess.run(words, stdin=subprocess.DEVNULL, timeout=600, **options)
+                    assert done.returncode == 0, (line, done.stdout)
+                    printed[" ".join(words[:2])].append(done.stdout)
+    return folder, printed
 
-    trained = load_model(folder / "model.json").hash
-    assert trained != load_model().hash
-    assert f"runs model {trained}" in printed["firebayes flash"]
-    assert ",NF,none," in printed["firebayes monitor"].splitlines()[-1]
-    assert printed["firebayes verify"].endswith(" 0 mismatches\n")
-    assert "3 passed" in printed["pytest"]
+
+def expanded(word, folder):
+    if "*" in word:
+        (word,) = map(str, folder.glob(word))
+    return word
+
+
+def first_alarm_s(log):
+    rows = csv.DictReader(log.splitlines())
+    return next(int(row["time_s"]) for row in rows if row["alarm"] == "fire")
+
+
+def test_the_night_and_the_morning(environment, tmp_path):
+    environment.pop("FIREBAYES_NIST", None)  # Teaching must need no data.
+    folder, printed = walk(tmp_path, environment)
+    assert ",NF,none," in printed["firebayes monitor"][0].splitlines()[-1]
+
+    morning, next_morning = (" ".join(text.split()) for text in printed["firebayes incidents"])
+    assert "Incident 1: fire alarm" in morning
+    assert re.search("The model .* from smoke: .* It ended by itself", morning)
+    assert "power on" in morning.partition("fire alarm ended")[2]
+    assert "<img" in (folder / "night.html").read_text("utf-8")
+    (saved,) = (folder / "incidents").iterdir()
+    replayed_s = first_alarm_s(printed["firebayes classify"][0])
+    assert abs(replayed_s - first_alarm_s(saved.read_text())) <= 20
+
+    assert "now quiet" in printed["firebayes train"][0]
+    taught = load_model(folder / "model.json").hash
+    assert taught != load_model().hash
+    assert taught in printed["firebayes flash"][-1]
+    assert "Incident 1: fire alarm" in next_morning
+    assert next_morning.count("fire alarm (") == 1
+    assert "Incident 2" not in next_morning
+    assert "3 passed" in printed["pytest"][0]
