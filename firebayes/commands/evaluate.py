@@ -80,7 +80,7 @@ def evaluate(
     if models:
         evaluation = study.evaluate_models(data, models, effort)
     else:
-        own = {"project's": project.model} if settings.model else {}
+        own = {_label(str(settings.model)): project.model} if settings.model else {}
         evaluation = study.evaluate(data, effort, own)
 
     try:
@@ -109,8 +109,7 @@ def _print(found: "Results", as_json: bool) -> None:
 
 
 def _models(names: Sequence[str]) -> "dict[str, Model]":
-    """By file name, or by path if two share one. `./threshold` is not the thresholds."""
-    from firebayes.trainer.evaluation.dataset import printable
+    """By file name, or by path if two share one."""
     from firebayes.trainer.evaluation.results import SHIPPED
     from firebayes.trainer.spec.model import load_model
 
@@ -121,5 +120,12 @@ def _models(names: Sequence[str]) -> "dict[str, Model]":
         if name == SHIPPED:
             models[name] = load_model()
         else:
-            models[printable(label if {".", "/"} & set(label) else f"./{label}")] = load_model(name)
+            models[_label(label)] = load_model(name)
     return models
+
+
+def _label(file: str) -> str:
+    """A file called `threshold` becomes `./threshold`, and so is no other contender."""
+    from firebayes.trainer.evaluation.dataset import printable
+
+    return printable(file if {".", "/"} & set(file) else f"./{file}")
