@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from firebayes.codegen.emit.board_sources import board_sources
-from firebayes.codegen.emit.library import generate_library as generate_library
 from firebayes.codegen.emit.model_sources import model_sources
 from firebayes.codegen.project.paths import require_usable
 from firebayes.codegen.project.project import FIRMWARE, Project

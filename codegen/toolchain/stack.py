@@ -11,9 +11,10 @@ import subprocess
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
 
 from firebayes.codegen.toolchain.compiler import find_compiler
 
@@ -21,6 +22,7 @@ ENTRY = "reset_handler"
 EXCEPTION_FRAME_BYTES = 36
 """Eight registers, and a word of alignment."""
 
+_FLASH_START = 0x08000000
 _LABEL = re.compile(r"[0-9a-f]+ <(.+)>:")
 _PUSH = re.compile(r"(?:push\S* |stmdb\S* sp!, )\{(.+)\}")
 _RESERVE = re.compile(r"sub\S* sp, (?:sp, )?#(\d+)|str.* \[sp, #-(\d+)\]!")
@@ -82,12 +84,11 @@ def _addresses_taken(elf: Path, functions: dict[int, _Function]) -> tuple[set[in
     """The functions in the vector table, and those whose address stands anywhere else."""
     with elf.open("rb") as stream:
         image = ELFFile(stream)
-        symbols = {
-            s.name: s for table in image.iter_sections("SHT_SYMTAB") for s in table.iter_symbols()
-        }
+        symbols = cast(SymbolTableSection, image.get_section_by_name(".symtab"))
         table = range(0)
-        if vectors := symbols.get("vectors"):
-            table = range(vectors["st_value"], vectors["st_value"] + vectors["st_size"])
+        for vectors in symbols.get_symbol_by_name("vectors") or ():
+            if vectors["st_value"] == _FLASH_START:  # a user's variable may have the name too
+                table = range(_FLASH_START, _FLASH_START + vectors["st_size"])
         words = [
             (segment["p_vaddr"] + 4 * index, word)
             for segment in image.iter_segments("PT_LOAD")
