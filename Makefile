@@ -29,7 +29,7 @@ mutants: $(INSTALLED)
 	$(BIN)/python -m tests.promises.mutate $(ARGS)
 
 coverage: $(INSTALLED)
-	$(BIN)/python -m tests.promises.coverage
+	$(BIN)/python -m tests.promises.count_branches
 
 # Rewrites docs/promises.md from the table.
 promises: $(INSTALLED)
