@@ -25,7 +25,9 @@ def doctor(
         from firebayes.hil.checkup.report import examine_port
 
         project = Project.find()
-        print("Watching the board for 3 minutes once it is warm. Then it beeps.", file=sys.stderr)
+        print(
+            "Watching the board for 3 minutes once it is warm. Then it will sound.", file=sys.stderr
+        )
         findings = examine_port(project, port)
     else:
         from firebayes.hil.doctor import examine

@@ -124,13 +124,11 @@ def panel(seen: Measurements) -> Finding:
             f"the button on {wiring['button']} is stuck or chatters. Is it turned by 90 degrees, "
             "so that its joined legs are used?",
         )
-    if seen.active is None:
-        return Finding("missing", "cannot be tested during an alarm")
-    for job in ("green", "yellow", "red", "buzzer"):
-        if job in wiring and not seen.active[job]:
+    for job, followed in seen.followed.items():
+        if not followed:
             cause = "Is it shorted, or its resistor missing?"
             return Finding("broken", f"{job} is driven, but {wiring[job]} does not follow. {cause}")
-    return Finding("ok", "its pins follow: you should just have seen each LED and heard the buzzer")
+    return Finding("ok", f"you should just have seen and heard: {', '.join(seen.followed)}")
 
 
 def own_faults(seen: Measurements) -> Finding:

@@ -7,13 +7,15 @@ from firebayes.codegen.project.settings import Settings
 from firebayes.hil.board import Board
 from firebayes.hil.link import is_reset
 from firebayes.hil.target import fresh_command
+from firebayes.trainer.simulation.air import Air
 from firebayes.trainer.simulation.sensors import SimulatedSensors
 from firebayes.trainer.spec import wire
 from firebayes.trainer.spec.curves import CAL_MILLIVOLTS, OVERSAMPLING
-from firebayes.trainer.spec.device import WARMUP_TICKS, Event, Raw
+from firebayes.trainer.spec.device import WARMUP_TICKS, Raw
 from firebayes.trainer.spec.live import Status, status_in
 from firebayes.trainer.spec.units import HEATER_CYCLE_S, TICK_S
 
+_FIRE = Air(temperature_c=60, smoke_pct_m=3)
 _PROBES = 8
 _PROBE_EVERY_S = HEATER_CYCLE_S // (_PROBES - 1) + 1
 
@@ -26,13 +28,13 @@ class Probe(NamedTuple):
 
 
 class Measurements(NamedTuple):
-    """`active` is that of `_self_test`."""
+    """`followed` says of each output that was driven whether its pin read back so."""
 
     settings: Settings
     identity: dict[str, str]
     cycles: list[Status]
     probes: list[Probe]
-    active: dict[str, int] | None
+    followed: dict[str, bool]
     resets: list[str]
     lines_missed: int
 
@@ -73,23 +75,26 @@ def measure(board: Board, host_clock: Callable[[], float]) -> Measurements:
         identity,
         cycles,
         probes,
-        _self_test(board),
+        _drive_outputs(board),
         [line.fields["reset"] for line in board.messages[first_message:] if is_reset(line)],
         board.link.lost + board.link.damaged,
     )
 
 
-def _self_test(board: Board) -> dict[str, int] | None:
-    """For each output, the ticks in which its pin read back as active while a drill drove them all.
-
-    Its sensors are simulated, since a self-test fails on faulty ones. None during a real alarm.
-    """
-    sensors = SimulatedSensors(board.project.settings)
-    tap = sensors.read(heater_high=True)._replace(events=Event.TAP)
-    counts = board.pin_counts()
-    board.request(fresh_command(sensors.calibrated_boot()), "fresh")
-    if "result" in board.request(f"drill {wire.spell_raws([tap])}", "drill").fields:
-        return None
+def _drive_outputs(board: Board) -> dict[str, bool]:
+    """Whether the pin of each output that was driven, before or in a fire drill, followed."""
+    room, fire = (SimulatedSensors(board.project.settings, air=air) for air in (Air(), _FIRE))
+    cool, hot = (wire.spell_raws([sensors.read(heater_high=True)]) for sensors in (room, fire))
+    counts, first_message = board.pin_counts(), len(board.messages)
+    board.wait(TICK_S)
+    board.request(fresh_command(room.calibrated_boot()), "fresh")
+    for raw in (cool, hot, hot):
+        board.request(f"cycles {raw}" + ";," * (wire.ROWS_PER_LINE - 1), "cycles")
+    board.request(f"drill {hot}", "drill")
     board.wait(2 * TICK_S)
+    shown = list(filter(None, map(status_in, board.messages[first_message:])))
     board.request("drill end", "drill")
-    return board.pin_counts(since=counts)
+    driven = {led for status in shown for led in status.leds}
+    if any(status.is_sounding for status in shown):
+        driven.add("buzzer")
+    return {job: count > 0 for job, count in board.pin_counts(counts).items() if job in driven}

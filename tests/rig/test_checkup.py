@@ -40,3 +40,4 @@ def test_each_mistake_is_named(new_board, mistakes):
     if not mistakes:
         assert [part for part, found in findings.items() if found.state != "ok"] == ["faults"]
         assert "firebayes calibrate" in findings["faults"].text
+        assert findings["panel"].text.endswith("yellow, red, buzzer")
