@@ -1,8 +1,9 @@
 """Calibration over the serial line: what to send, and the one wait for the board's verdict."""
 
+import itertools
 from collections.abc import Iterable
 
-from firebayes.hil.link import is_reset
+from firebayes.hil.link import REPLY_TIMEOUT_S, Link, is_reset
 from firebayes.trainer.base.errors import CheckFailed, InputError
 from firebayes.trainer.spec.device import CALIBRATION_TICKS, CO_METER_PPM, WARMUP_TICKS
 from firebayes.trainer.spec.live import Status, status_in
@@ -27,8 +28,9 @@ _CURES = {
     "eeprom": "the EEPROM did not keep it, so it lasts only until the power goes",
 }
 _CO_CURES = _CURES | {
+    "unsteady": "the CO changed between its two readings; wait until the meter is steady",
     "implausible": "no MQ-7 within its datasheet reads so in that much CO; check the meter, and "
-    "that the board was calibrated in clean air before",
+    "that mq7.heater is cycled",
 }
 
 
@@ -40,6 +42,13 @@ def command(co_ppm: float | None = None) -> str:
     if not least <= co_ppm <= most:
         raise InputError(f"the meter must show {least} to {most} ppm of CO, not {co_ppm:g}")
     return f"calibrate co={round(co_ppm)}"
+
+
+def run(link: Link, sent: str) -> None:
+    """Send a `command` or "forget" to a board that runs in real time, and await the verdict."""
+    # `forget` is answered only after a cycle, and a hasty repeat would cancel what follows it.
+    reply = link.request(sent, "cal", patience_s=[TICK_S + REPLY_TIMEOUT_S] * 3)
+    await_verdict(itertools.chain([reply], link.follow()), sent)
 
 
 def await_verdict(lines: Iterable[Message], sent: str) -> None:
@@ -70,8 +79,10 @@ def _done(sent: str) -> str:
 
 def _refusal(reason: str, sent: str, status: Status | None) -> str:
     cure = (_CO_CURES if "co=" in sent else _CURES).get(reason, reason)
-    if reason == "fault" and status:
-        cure += f": {', '.join(sorted(status.faults - {'uncalibrated'}))}"
-        cure += ". `firebayes doctor --port` looks for its cause; after changing a sensor, run "
-        cure += "`firebayes calibrate --new-sensors`"
+    faults = status.faults if status and reason == "fault" else frozenset()
+    if broken := faults - {"uncalibrated"}:
+        cure += f": {', '.join(sorted(broken))}. `firebayes doctor --port PORT` looks for its cause"
+        cure += "; after changing a sensor, use --new-sensors"
+    elif faults and "co=" in sent:
+        cure = "it needs one in clean air first"
     return f"the board refused the calibration: {cure}"

@@ -5,7 +5,7 @@ Every read has a time-out.
 
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 
 from firebayes.hil.open_port import open_port
@@ -15,7 +15,7 @@ from firebayes.trainer.spec.units import TICK_S
 from firebayes.trainer.spec.wire import Message
 
 REPLY_TIMEOUT_S = 5.0
-PATIENCE_S = (0.5, 1.0, 1.0, 2.5, REPLY_TIMEOUT_S)
+_PATIENCE_S = (0.5, 1.0, 1.0, 2.5, REPLY_TIMEOUT_S)
 """How long each try waits: a lost line costs little, and a slow port still gets its time."""
 _POLL_S = 0.05
 _LONGEST_LINE = 4096
@@ -89,9 +89,11 @@ class Link(AbstractContextManager["Link"]):
                 return message
         raise NoReply(f"no answer from {self.port}; is the firebayes firmware running there?")
 
-    def request(self, command: str, kind: str) -> Message:
+    def request(
+        self, command: str, kind: str, patience_s: Sequence[float] = _PATIENCE_S
+    ) -> Message:
         """Send a command that is safe to repeat, and return its reply."""
-        for timeout_s in PATIENCE_S:
+        for timeout_s in patience_s:
             # The line end first discards whatever an earlier program left unfinished.
             self.write(b"\n" + wire.frame(command))
             try:
@@ -100,9 +102,8 @@ class Link(AbstractContextManager["Link"]):
                 silence = error
         raise silence
 
-    def replies_to(self, command: str, kind: str) -> Iterator[Message]:
-        """The reply to a command that is safe to repeat, then each line that the board says."""
-        yield self.request(command, kind)
+    def follow(self) -> Iterator[Message]:
+        """Each line from now on, for as long as the board speaks."""
         while message := self.read(TICK_S + REPLY_TIMEOUT_S):
             yield message
         raise NoReply(f"the board on {self.port} has fallen silent")

@@ -106,8 +106,7 @@ class RealBoard(Board):
 
     def calibrate(self, co_ppm: float | None = None) -> None:
         self._not_in_a_drill("a calibration would be of the real sensors")
-        command = calibration.command(co_ppm)
-        calibration.await_verdict(self.link.replies_to(command, "cal"), command)
+        calibration.run(self.link, calibration.command(co_ppm))
         self.wait(TICK_S)
 
     @contextmanager

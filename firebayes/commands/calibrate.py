@@ -36,8 +36,8 @@ def calibrate(
         link.identify()
         if new_sensors:
             print("Forgetting the old sensors.", file=sys.stderr)
-            calibration.await_verdict(link.replies_to("forget", "cal"), "forget")
+            calibration.run(link, "forget")
         advice = "3 minutes. Keep the air still" if co is None else "5 minutes. Keep the CO steady"
         print(f"Calibrating: once the sensors are warm, up to {advice}.", file=sys.stderr)
-        calibration.await_verdict(link.replies_to(command, "cal"), command)
+        calibration.run(link, command)
     print("Calibrated and stored." if co is None else "Stored: CO now reads in measured ppm.")
