@@ -94,12 +94,12 @@ class Board:
         return [message.fields for message in self.messages[start:] if message.kind == "event"]
 
     def pin_counts(self, since: dict[str, int] | None = None) -> dict[str, int]:
-        """For each output, the 0.1 s ticks in which the board read its pin back as active."""
+        """For each output, in how many of the 0.1 s `ticks` its pin read back as active."""
         fields = self.request("pins", "pins").fields
         return {
             job: (int(count) - (since or {}).get(job, 0)) % _COUNT_WRAP
             for job, count in fields.items()
-            if job in OUTPUTS and count != wire.ABSENT
+            if job in (*OUTPUTS, "ticks") and count != wire.ABSENT
         }
 
     def calibrate(self, co_ppm: float | None = None) -> None:

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from firebayes.trainer.simulation.sensors import SimulatedSensors
 
 _SAFE_TO_REPEAT = ("id", "pins", "probe", "calibrate", "fresh")
-_LONGEST_PATTERN_S = 6
+_LONGEST_PATTERN_TICKS = 60
+_WATCHES = 20
 _LONG_PRESS_S = 3
 _POWER_OFF_S = 2
 """Long enough for the board's capacitors to run empty."""
@@ -143,12 +144,17 @@ class RealBoard(Board):
 
     def leds(self) -> set[str]:
         """The LEDs whose pins read back as lit in the next few seconds, which this lets pass."""
-        active = self._watch()
-        return {led for led in ("green", "yellow", "red") if active.get(led)}
+        for _ in range(_WATCHES):
+            active, lines = self._watch()
+            live = [line for line in lines if line.kind == "live"]
+            # A drill that lapsed meanwhile has let the live alarm's green through.
+            if not self._drill or all("drill" in line.fields for line in live):
+                return {led for led in ("green", "yellow", "red") if active.get(led)}
+        raise CheckFailed("the host is too slow for this board: its drill keeps ending by itself")
 
     def is_sounding(self) -> bool:
         """Whether the buzzer's pin reads back as more than a chirp in the next few seconds."""
-        return self._watch().get("buzzer", 0) > 1
+        return self._watch()[0].get("buzzer", 0) > 1
 
     def press_button(self, seconds: float = 0.3) -> None:
         """In a drill the press goes to its device: the real button is the live alarm's."""
@@ -209,13 +215,17 @@ class RealBoard(Board):
             self.wait(TICK_S)
             yield self.status
 
-    def _watch(self) -> dict[str, int]:
-        """The pins are read in real time, so a drill keeps step with the live alarm meanwhile."""
+    def _watch(self) -> tuple[dict[str, int], list[Message]]:
+        """The pins' counts over the longest pattern, and the lines of that time.
+
+        The pins are read in real time, so a drill keeps step with the live alarm meanwhile.
+        """
         self._pass_a_real_cycle()  # The panel follows at its next tick.
-        counts = self.pin_counts()
-        for _ in range(_LONGEST_PATTERN_S // TICK_S + 1):
+        counts, first_message = self.pin_counts(), len(self.messages)
+        while True:
             self._pass_a_real_cycle()
-        return self.pin_counts(since=counts)
+            if (active := self.pin_counts(counts))["ticks"] >= _LONGEST_PATTERN_TICKS:
+                return active, self.messages[first_message:]
 
     def _pass_a_real_cycle(self) -> None:
         if self._drill:

@@ -11,6 +11,7 @@ import pytest
 from cables import behind_a_socket
 
 from firebayes.codegen.project.project import Project
+from firebayes.hil import parity
 from firebayes.hil.real_board import RealBoard
 from firebayes.trainer.base.errors import InputError
 
@@ -57,6 +58,7 @@ def test_and_from_elsewhere_through_a_socket_that_loses_lines(rig):
 
 def test_verify_passes_on_a_port_that_loses_lines(rig, cli, monkeypatch):
     monkeypatch.chdir(rig.folder)
+    monkeypatch.setattr(parity, "made_runs", lambda _: {})
     rows = "".join(f"{10 * row},22,{50000 - 300 * row}\n" for row in range(100))
     (rig.folder / "raw.csv").write_text(f"time_s,temperature_c,mq2_ohms\n{rows}")
     with behind_a_socket(rig.port, loss=0.01) as url:
