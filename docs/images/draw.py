@@ -43,7 +43,7 @@ def draw_timeline() -> None:
     fold = nist_dataset().fold(["SDC41"])
     station = next(each for each in fold.held_out if each.log.name == "SDC41_B")
     with matplotlib.style.context(STYLE):
-        figure = Figure(figsize=(8, 3.8), layout="constrained")
+        figure = Figure(figsize=(8, 4.8), layout="constrained")
         draw_timelines([station], board_view, train(fold.training), figure)
         figure.savefig(HERE / "timeline.png", dpi=120)
 

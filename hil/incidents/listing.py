@@ -9,11 +9,10 @@ def headline(kept: Kept) -> str:
         return "This firmware has no flight recorder; `firebayes flash` gives it one."
     if not kept.incidents:
         return "The flight recorder holds no alarm."
-    count, last = len(kept.incidents), kept.incidents[-1]
-    which = "its only alarm" if last.number == 1 else f"{count} of its {last.number} alarms"
-    if count == last.number > 1:
-        which = f"all {count} of its alarms"
-    return f"The board has kept {which}."
+    count, total = len(kept.incidents), kept.incidents[-1].number
+    if count < total:
+        return f"The board has sounded {total} times, and has kept the last {count}."
+    return f"The board has sounded {'once' if total == 1 else f'{total} times'}."
 
 
 def event_table(kept: Kept) -> Table:

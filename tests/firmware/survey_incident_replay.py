@@ -10,7 +10,7 @@ from test_incident_replay import PROJECT, air, night, replayed_s
 
 from firebayes.trainer.datasets import nist, scenarios
 
-SEEDS = range(100, 130)
+SEEDS = range(300, 330)
 
 
 def nights():
