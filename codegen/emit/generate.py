@@ -14,6 +14,21 @@ from firebayes.trainer.base.files import is_plain, write_files
 
 COMPILED = (".c", ".cc", ".cpp", ".S")
 _LINKER_SCRIPT = "firmware.ld"
+# The alarm's own files are optimised as one; the user's stay apart, and easy to debug.
+# With GCC 12, each -fno- saves from 100 to 370 bytes.
+_AS_ONE = (
+    "-flto",
+    "-flto-partition=one",
+    "-fno-data-sections",
+    "-fno-function-sections",
+    "-fno-inline-functions-called-once",
+    "-fno-ipa-cp",
+    "-fno-move-loop-invariants",
+    "-fno-reorder-blocks",
+    "-fno-thread-jumps",
+)
+_APART = "board/memory.c"
+"""GCC makes its calls to memset and the like only after it has optimised at link time."""
 _FIRST_SCRIPTS_LINE = b'LDSCRIPT_PATH=plan["linker_script"]'
 """By this line, the script of version 0.1.0 hands the project's whole path to the shell."""
 
@@ -85,6 +100,8 @@ def generate_firmware(project: Project, folder: Path) -> list[Path]:
         "sources": [p for p in (*code, *map(folder.joinpath, files)) if p.suffix in COMPILED],
         "include": [*sorted({path.parent for path in code}), folder],
         "defines": ["FB_WITH_MATERIAL"] if project.material_model else [],
+        "flags": _AS_ONE,
+        "without_flags": [firmware / _APART],
         "linker_script": own_script if own_script in code else folder / _LINKER_SCRIPT,
     }
     files["build.json"] = json.dumps(plan, indent=2, default=str) + "\n"

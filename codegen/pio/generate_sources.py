@@ -46,6 +46,12 @@ def select_board(board):
     env.BoardConfig().update("upload.maximum_ram_size", board["ram_bytes"])
 
 
+def compiled(source, flags):
+    """The object of one of the alarm's files. The seed makes it the same in every build."""
+    target = f"$BUILD_DIR/alarm/{source.parent.name}/{source.stem}.o"
+    return env.Object(target, env.File(str(source)), ALARM_FLAGS=[*flags, "-frandom-seed=$TARGET"])
+
+
 if not env.IsCleanTarget():
     generated = generate()
     plan = json.loads((generated / "build.json").read_bytes())
@@ -55,10 +61,12 @@ if not env.IsCleanTarget():
         CPPDEFINES=plan["defines"],
         CXXFLAGS=["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"],
         # PlatformIO passes no plain option in build_flags on to the linker.
-        LINKFLAGS=["-nostdlib", "-Wl,-Map=${TARGET.base}.map"],
+        LINKFLAGS=["-nostdlib", "-Wl,-Map=${TARGET.base}.map", "-g", *plan["flags"]],
+        # These come after build_flags.
+        CPPFLAGS=["$ALARM_FLAGS"],
         PIOBUILDFILES=[
-            env.Object(f"$BUILD_DIR/alarm/{path.parent.name}/{path.stem}.o", env.File(str(path)))
-            for path in map(Path, plan["sources"])
+            compiled(Path(source), [] if source in plan["without_flags"] else plan["flags"])
+            for source in plan["sources"]
         ],
     )
     # SCons hands its commands to a shell, so the project's own path must stay out of them.

@@ -26,6 +26,7 @@ _ESSENTIALS = (
         for tool in ("gcc", "as", "ld", "objcopy", "objdump")
     ),
     "usr/lib/gcc/arm-none-eabi/*/cc1",
+    "usr/lib/gcc/arm-none-eabi/*/lto1",
     "usr/lib/gcc/arm-none-eabi/*/include/stdint.h",
     "usr/lib/gcc/arm-none-eabi/*/thumb/v7-m/nofp/libgcc.a",
 )

@@ -86,9 +86,9 @@ def _addresses_taken(elf: Path, functions: dict[int, _Function]) -> tuple[set[in
         image = ELFFile(stream)
         symbols = cast(SymbolTableSection, image.get_section_by_name(".symtab"))
         table = range(0)
-        for vectors in symbols.get_symbol_by_name("vectors") or ():
-            if vectors["st_value"] == _FLASH_START:  # a user's variable may have the name too
-                table = range(_FLASH_START, _FLASH_START + vectors["st_size"])
+        for symbol in symbols.iter_symbols():
+            if symbol["st_value"] == _FLASH_START and symbol["st_size"]:
+                table = range(_FLASH_START, _FLASH_START + symbol["st_size"])
         words = [
             (segment["p_vaddr"] + 4 * index, word)
             for segment in image.iter_segments("PT_LOAD")
