@@ -134,25 +134,32 @@ void fb_detector_baselines(const fb_detector *detector, int16_t baselines[FB_INP
     fb_features_baselines(&detector->features, baselines);
 }
 
-/* The leading fire score if only `sensor` had left clean air. */
-static int32_t score_of(const fb_detector *detector, int sensor) {
+/* The leading fire score if only the first `sensors` had left clean air. */
+static int32_t score_of(const fb_detector *detector, int sensors) {
     static const uint8_t inputs[FB_FEATURES] = FB_FEATURE_INPUTS;
-    int16_t kept[FB_FEATURES], scores[2];
-    for (int feature = 0; feature < FB_FEATURES; feature++) {
-        kept[feature] = inputs[feature] == sensor ? detector->features.instant[feature] : 0;
+    const int16_t *scores = detector->result.scores;
+    const int lane = scores[1] > scores[0];
+    int16_t kept[FB_FEATURES], own[2];
+    if (sensors < FB_INPUTS) {
+        int feature = FB_FEATURES - 1;
+        do {
+            kept[feature] = inputs[feature] < sensors ? detector->features.instant[feature] : 0;
+        } while (feature--);
+        fb_classifier_run(kept, own);
+        scores = own;
     }
-    fb_classifier_run(kept, scores);
-    return scores[detector->result.scores[1] > detector->result.scores[0]];
+    return scores[lane];
 }
 
+/* A score is a sum, so each sensor's part is what it adds to those before it. */
 void fb_detector_shares(const fb_detector *detector, uint8_t percent[FB_INPUTS]) {
-    int32_t clean = score_of(detector, FB_INPUTS), gains[FB_INPUTS], total = 0;
-    const int16_t *scores = detector->result.scores;
-    const bool any = scores[scores[1] > scores[0]] > clean;
+    int32_t before = score_of(detector, 0), gains[FB_INPUTS], total = 0;
+    const bool any = score_of(detector, FB_INPUTS) > before;
     for (int sensor = 0; sensor < FB_INPUTS; sensor++) {
-        int32_t gain = any ? score_of(detector, sensor) - clean : 0;
-        gains[sensor] = gain > 0 ? gain : 0;
+        const int32_t score = any ? score_of(detector, sensor + 1) : before;
+        gains[sensor] = score > before ? score - before : 0;
         total += gains[sensor];
+        before = score;
     }
     for (int sensor = 0; sensor < FB_INPUTS; sensor++) {
         percent[sensor] = (uint8_t)(total > 0 ? 100 * gains[sensor] / total : 0);

@@ -32,23 +32,27 @@ static int32_t drift(int32_t baseline, range window, int32_t limit) {
     return clamp(follow(baseline, window, FB_DRIFT_SHIFT), -limit * ONE, limit * ONE);
 }
 
-/* Carries each value along, which no compiler turns into a call of memmove. */
-static void push(int16_t *values, int count, int16_t newest) {
-    for (int index = 0; index < count; index++) {
-        int16_t older = values[index];
-        values[index] = newest;
-        newest = older;
-    }
+/* Takes in the newest value, and returns the range of them all. Carrying each value along keeps a
+ * compiler from calling memmove. */
+static range push(int16_t *values, int count, int16_t newest) {
+    int16_t carried = newest;
+    range found = {newest, newest};
+    do {
+        const int16_t older = *values;
+        *values++ = carried;
+        found.low = carried < found.low ? carried : found.low;
+        found.high = carried > found.high ? carried : found.high;
+        carried = older;
+    } while (--count);
+    return found;
 }
 
-static range span(const int16_t *values, int count) {
-    int32_t low = values[0], high = values[0];
-    for (int index = 1; index < count; index++) {
-        low = lesser(low, values[index]);
-        high = greater(high, values[index]);
+static int16_t lowest(const int16_t *values, int count) {
+    int16_t low = *values;
+    while (--count) {
+        low = values[count] < low ? values[count] : low;
     }
-    range found = {(int16_t)low, (int16_t)high};
-    return found;
+    return low;
 }
 
 /* Keeps a reading. A missing one repeats the last until the sensor counts as dead. */
@@ -133,7 +137,7 @@ static void track_temperature(fb_features *state) {
         }
         undo_false_cold(state, now);
     }
-    push(state->temperature_window, FB_WINDOW_TICKS, now);
+    const range window = push(state->temperature_window, FB_WINDOW_TICKS, now);
     state->heat_peak -= state->heat_peak >> FB_PEAK_SHIFT;
     if (missing > 0) {
         /* After a long silence, a warmer room is no sudden rise. */
@@ -143,11 +147,10 @@ static void track_temperature(fb_features *state) {
         }
         return;
     }
-    range window = span(state->temperature_window, FB_WINDOW_TICKS);
     /* A fall is carried forward, or the tail of a glitch in a slow sensor would pass for heat. */
     int32_t level = lesser(window.low, 2 * now - state->temperature_window[FB_WINDOW_TICKS - 1]);
     state->level[FB_INPUT_TEMPERATURE] = (int16_t)level;
-    state->climb = (int16_t)(now - span(state->temperature_history, FB_CLIMB_SLOTS).low);
+    state->climb = (int16_t)(now - lowest(state->temperature_history, FB_CLIMB_SLOTS));
     state->temperature_mean = follow(state->temperature_mean, window, FB_MEAN_SHIFT);
     state->heat_peak = greater(state->heat_peak, level * ONE - state->temperature_mean);
     if (!(state->elevated & (FB_TEMPERATURE_BIT | FB_SMOKE_BIT)) || window.high <= FB_ROOM_LIMIT) {
@@ -156,8 +159,7 @@ static void track_temperature(fb_features *state) {
 }
 
 static void track_smoke(fb_features *state, uint8_t flags) {
-    push(state->smoke_window, FB_WINDOW_TICKS, state->latest[FB_INPUT_SMOKE]);
-    range window = span(state->smoke_window, FB_WINDOW_TICKS);
+    const range window = push(state->smoke_window, FB_WINDOW_TICKS, state->latest[FB_INPUT_SMOKE]);
     state->smoke_mean = follow(state->smoke_mean, window, FB_MEAN_SHIFT);
     if (state->missing[FB_INPUT_SMOKE] == 0) {
         state->level[FB_INPUT_SMOKE] = window.low;

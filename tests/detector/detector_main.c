@@ -1,4 +1,4 @@
-/* The detector as a filter: six int16 per row come in, and ten go out. */
+/* The detector as a filter: six int16 per row come in, and thirteen go out. */
 #include <stdio.h>
 
 #include "fb_detector.h"
@@ -14,6 +14,10 @@ int main(void) {
     while (fread(row, sizeof row, 1, stdin) == 1) {
         const fb_reading reading = {row[TEMPERATURE], row[SMOKE], row[CO], (uint8_t)row[FLAGS]};
         fb_detector_feed(&detector, &reading, (uint16_t)row[TICKS]);
+        uint8_t shares[FB_INPUTS] = {0};
+        if (row[TICKS]) {
+            fb_detector_shares(&detector, shares);
+        }
         fb_standing stood = fb_detector_standing(&detector);
         if (row[ACTION] == HUSH) {
             fb_detector_hush(&detector);
@@ -28,7 +32,8 @@ int main(void) {
         stood = fb_detector_standing(&detector);
         const int16_t answer[] = {
             result->fire_class, result->alarm, result->scores[0], result->scores[1], result->hushed,
-            result->suspect,    result->rule,  stood.room,        stood.fire,        stood.co};
+            result->suspect,    result->rule,  stood.room,        stood.fire,        stood.co,
+            shares[0],          shares[1],     shares[2]};
         fwrite(answer, sizeof answer, 1, stdout);
     }
     return 0;

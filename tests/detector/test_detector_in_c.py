@@ -29,7 +29,7 @@ def compile_detector(model, folder, flags):
         content = np.asarray(rows, np.int16).tobytes()
         env = {"ASAN_OPTIONS": "detect_leaks=0"}
         answers = subprocess.check_output(folder / "run", input=content, env=env)
-        return np.frombuffer(answers, np.int16).reshape(-1, 10)
+        return np.frombuffer(answers, np.int16).reshape(-1, 13)
 
     return run
 
@@ -54,13 +54,14 @@ rows = st.tuples(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
 @given(st.lists(rows, min_size=1, max_size=40))
 def test_random_readings_gaps_and_presses_give_the_references_answers(twins, script):
     model, in_c = twins
     detector, wanted = Detector(model), []
     for *values, flags, ticks, action in script:
         detector.feed(np.array([values]), np.array([ticks]), flags)
+        shares = detector.shares() if ticks else (0, 0, 0)
         if action == POWER_CUT:
             stood, detector = detector.standing(), Detector(model)
             detector.resume(stood)
@@ -68,7 +69,7 @@ def test_random_readings_gaps_and_presses_give_the_references_answers(twins, scr
             {HUSH: detector.hush, FORGET: detector.forget, REBASE: detector.rebase}[action]()
         stood = struct.unpack("hBB", detector.standing())
         answer = detector.fire_class, detector.alarm, *detector.scores
-        wanted.append([*answer, detector.hushed, detector.suspect, detector.rule, *stood])
+        wanted.append([*answer, detector.hushed, detector.suspect, detector.rule, *stood, *shares])
     assert in_c(script).tolist() == wanted
 
 

@@ -16,7 +16,7 @@ LEAST_PERCENT = 95
 TESTS = [
     "tests/promises/test_promises.py::test_the_firmware_keeps",
     "tests/sensors/test_device_in_c.py",
-    "tests/firmware/test_core_on_host.py",
+    "tests/firmware",
 ]
 
 

@@ -24,6 +24,7 @@ from firebayes.trainer.spec.units import HEATER_CYCLE_S, TICK_S
 from tests.firmware import host_core
 from tests.firmware.host_core import PIN, POWER, button, command, wait
 
+MODELS = {For.SHIPPED: [load_model()], For.DEAF: [DEAF_MODEL], For.ANY: [load_model(), DEAF_MODEL]}
 HARNESS_VREFINT_CAL = 1650
 CYCLES_AT_ONCE = 1000
 """Their steps fit into a pipe, so that writing them never waits for a reader."""
@@ -39,18 +40,21 @@ class HostBuilds:
         self.programs = {}
 
     def check(self, promise):
-        model = DEAF_MODEL if promise.model is For.DEAF else load_model()
+        """With each model that it is made for; with only one, if its settings need a build."""
         settings = promise.settings_on(Settings())
-        kind = model.hash, settings.model_dump_json()
-        if kind not in self.programs:
-            folder = Path(tempfile.mkdtemp(dir=self.folder))
-            project = Project(settings, model)
-            self.programs[kind] = host_core.compile_core(project, folder, self.flags, self.firmware)
-        bench = HostBench(self.programs[kind], self.folder / "memory", promise, settings)
-        try:
-            promise.check(bench, bench)
-        finally:
-            bench.switch_off()
+        for model in MODELS[promise.model][: 1 if promise.settings else None]:
+            kind = model.hash, settings.model_dump_json()
+            if kind not in self.programs:
+                self.programs[kind] = self.build(Project(settings, model))
+            bench = HostBench(self.programs[kind], self.folder / "memory", promise, settings)
+            try:
+                promise.check(bench, bench)
+            finally:
+                bench.switch_off()
+
+    def build(self, project):
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        return host_core.compile_core(project, folder, self.flags, self.firmware)
 
 
 class Parts(SimulatedSensors):

@@ -3,16 +3,13 @@
 import pytest
 
 from firebayes.trainer.base.errors import CheckFailed
-from firebayes.trainer.promises.promise import DEAF_MODEL, For, Promise
+from firebayes.trainer.promises.promise import Promise
 from firebayes.trainer.promises.reference_bench import ReferenceBench
 from firebayes.trainer.promises.steps import OFF, ON, Logged, Pins, Reads, Stays, Wait, Within
 from firebayes.trainer.promises.table import PROMISES
-from firebayes.trainer.spec.model import load_model
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 from tests.promises import write_page
-from tests.promises.host_bench import HostBuilds
-
-MODELS = {For.SHIPPED: [load_model()], For.DEAF: [DEAF_MODEL], For.ANY: [load_model(), DEAF_MODEL]}
+from tests.promises.host_bench import MODELS, HostBuilds
 
 
 def each(promises):

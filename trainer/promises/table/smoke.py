@@ -145,4 +145,13 @@ PROMISES = (
         Stays(MINUTE, alarm="none"),
         model=For.SHIPPED,
     ),
+    Promise(
+        "Thin smoke keeps an alarm while the model still calls it a fire",
+        *FIRE_ON_SMOKE,
+        Wait(5 * MINUTE),
+        Air(smoke_pct_m=1.1),
+        Stays(140, alarm="fire"),
+        Within(2 * MINUTE, alarm="none"),
+        model=For.SHIPPED,
+    ),
 )
