@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from firebayes.hil.emulated_board import LEDS, EmulatedBoard
+from firebayes.hil.monitor.view import CLASS_NAMES
 from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.logs.log import Log
 from firebayes.trainer.spec.live import Status
@@ -15,7 +16,6 @@ from firebayes.trainer.spec.units import TICK_S
 _STEP_S = 5 * TICK_S
 _HEARTBEAT_S = 60
 _AFTER_FLAME_S = 20
-_CLASS_NAMES = {"NF": "no fire", "SF": "smoldering", "OF": "open flame"}
 _HEADER = "  time  temp C  smoke %/m  CO ppm  class       alarm  LED       buzzer"
 
 
@@ -61,7 +61,7 @@ def _row(seconds: float, status: Status, scene: Scene) -> Text:
     return Text.assemble(
         f"{seconds:4.0f} s{reading(status.temperature_c, 8, 0)}",
         f"{reading(status.smoke_pct_m, 11, 2)}{reading(status.co_ppm, 8, 1)}  ",
-        f"{_CLASS_NAMES[scene.fire_class]:12}{scene.alarm:7}",
+        f"{CLASS_NAMES[scene.fire_class]:12}{scene.alarm:7}",
         (f"{'* ' + scene.led if scene.led else '':10}", scene.led if scene.led in LEDS else ""),
         ("sounding", "bold") if scene.buzzing else "silent",
     )

@@ -58,6 +58,7 @@ class EmulatedBoard(Board):
         self._feed = SensorFeed(execute, folder, unit)
         self._pulses: dict[str, list[Pulse]] = {output: [] for output in OUTPUTS}
         self._faults: dict[str, Fault] = {}
+        # Until the first command, the pins are known to show just the unit in its air.
         self._is_untouched = True
         self._first_checked = 0
 
