@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from firebayes.trainer.simulation.air import Air
     from firebayes.trainer.simulation.sensors import SimulatedSensors
 
+__tracebackhide__ = True  # pytest then reports a skip at the line of the test.
+
 _SAFE_TO_REPEAT = ("id", "pins", "probe", "calibrate", "fresh")
 _LONGEST_PATTERN_TICKS = 60
 _WATCHES = 20
