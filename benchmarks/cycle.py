@@ -1,19 +1,36 @@
 """The whole firmware on the emulated board: sensor reads, detector, LEDs and the serial line."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
 from firebayes.hil.emulated_board import EmulatedBoard
 from firebayes.trainer.spec.units import TICK_S
 
-_CYCLES = 300
+
+class Cycle(NamedTuple):
+    """All that the core did in 2 s, interrupts included."""
+
+    instructions: int
+    eeprom_writes: int
+
+
+def measure_cycles(board: EmulatedBoard, count: int = 300) -> list[Cycle]:
+    """The cycles of a calibrated board that goes through a simulated fire."""
+
+    def totals() -> Cycle:
+        counters = "cpu ExecutedInstructions", "eeprom Writes"
+        return Cycle(*(int(board.renode(counter), 0) for counter in counters))
+
+    board.wait(5)
+    board.play("smolder_to_flame")
+    cycles, before = [], totals()
+    for _ in range(count):
+        board.wait(TICK_S)
+        after = totals()
+        cycles.append(Cycle(after[0] - before[0], after[1] - before[1]))
+        before = after
+    return cycles
 
 
 def count_cycles(board: EmulatedBoard) -> list[int]:
-    """Instructions in each 2 s cycle, while a calibrated board goes through a simulated fire."""
-    board.wait(5)
-    board.play("smolder_to_flame")
-    executed = []
-    for _ in range(_CYCLES + 1):
-        executed.append(int(board.renode("cpu ExecutedInstructions"), 0))
-        board.wait(TICK_S)
-    return [after - before for before, after in pairwise(executed)]
+    """Instructions in each cycle in which the EEPROM is not written."""
+    return [cycle.instructions for cycle in measure_cycles(board) if not cycle.eeprom_writes]

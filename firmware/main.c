@@ -23,10 +23,11 @@ int main(void) {
             heater_set(fb_device_heater_high(device));
             board_finish_cycle();
         }
+        /* No reply starts while the sensors are read, so the live line finds the port free. */
         const bool must_write = fb_app_must_write(&app);
         if (must_write && board_may_stall()) {
             fb_store_write();
-        } else if (!fb_commands_serve(&app)) {
+        } else if (board_is_reading() || !fb_commands_serve(&app)) {
             board_sleep(must_write);
         }
     }

@@ -15,6 +15,7 @@ from firebayes.codegen.project.chips import (
     PWM_CHANNELS,
     SERIAL_BY_TX,
     SERIAL_FUNCTION,
+    VREFINT_CHANNEL,
     pin_index,
 )
 from firebayes.codegen.project.settings import OUTPUTS, OWN_SENSORS, Settings
@@ -29,8 +30,9 @@ ROWS_PER_LINE = wire.ROWS_PER_LINE
 CHANNEL_SCALE = 100
 """Material channels are reported in hundredths of their unit."""
 _HEATER_LOW_VOLTS, _HEATER_HIGH_VOLTS = 1.4, 5.0
-_SEND_BYTES = 768
-"""Room for a reply and a live line, each with several faults."""
+_SEND_BYTES = 576
+"""Room for a live line with many faults and a calibration's result, or for any reply."""
+_MQS = ("mq2", "mq7")
 _CHARS_PER_VALUE = len("-2147483648,")
 
 
@@ -49,7 +51,7 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
     """File name to text: the board's constants, its sensor curves and its linker script."""
     channels = _channel_sources(settings, material)
     pins = [source.upper() for source in channels.values() if source not in OWN_SENSORS]
-    gas_pins = settings.wiring["mq2"], settings.wiring.get("mq7")
+    gas_pins = map(settings.wiring.get, _MQS)
     channel_names = ",".join(quote(name, safe="") for name in channels)
     longest_class = max(len(quote(name, safe="")) for name in material.classes) if material else 0
     for_channels = len(channel_names) + _CHARS_PER_VALUE * len(channels) + 2 * longest_class
@@ -60,6 +62,7 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
         "DRILL_TICKS": wire.DRILL_S // TICK_S,
         "CHANNELS": len(channels),
         "CHANNEL_PINS": len(pins),
+        **_adc_sequence("SLOW", [VREFINT_CHANNEL, *(ADC_CHANNELS[pin] for pin in pins)]),
         "CHANNEL_SCALE": CHANNEL_SCALE,
         "ROWS_PER_LINE": wire.ROWS_PER_LINE,
     }
@@ -90,7 +93,6 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
         ],
         "analog_pins": [pin_index(pin) for pin in (*filter(None, gas_pins), *pins)],
         "output_pins": [pin_index(settings.wiring.get(job, "PA0")) for job in OUTPUTS],
-        "channel_adc": [ADC_CHANNELS[pin] for pin in pins],
     }
     names = ("fb_board.h", "fb_names.h", "firmware.ld")
     return {name: render(name, **values) for name in names} | sensor_sources(settings)
@@ -117,8 +119,7 @@ def _board_constants(settings: Settings) -> dict[str, int]:
         "BAUD": wire.BAUD,
         "USART": SERIAL_BY_TX[wiring["serial_tx"]].usart,
         "SERIAL_FUNCTION": SERIAL_FUNCTION,
-        "MQ2_CHANNEL": ADC_CHANNELS[wiring["mq2"]],
-        "MQ7_CHANNEL": ADC_CHANNELS[wiring.get("mq7", wiring["mq2"])],
+        **_adc_sequence("BURST", [ADC_CHANNELS[wiring.get(mq, wiring["mq2"])] for mq in _MQS]),
     }
     if heater := PWM_CHANNELS.get(wiring.get("mq7_heater", "")):
         constants |= {f"HEATER_{name.upper()}": value for name, value in heater._asdict().items()}
@@ -127,6 +128,14 @@ def _board_constants(settings: Settings) -> dict[str, int]:
         duty = (_HEATER_LOW_VOLTS / _HEATER_HIGH_VOLTS) ** 2
         constants["HEATER_LOW_PER_MILLE"] = round(1000 * duty)
     return constants
+
+
+def _adc_sequence(run: str, channels: list[int]) -> dict[str, int]:
+    """The ADC's sequence registers, which hold six channels of five bits each."""
+    return {
+        f"{run}_{register}": sum(channel << 5 * place for place, channel in enumerate(part))
+        for register, part in (("SQR5", channels[:6]), ("SQR4", channels[6:]))
+    }
 
 
 def _output_constants(settings: Settings) -> dict[str, int]:

@@ -72,6 +72,7 @@ BOARDS = {
     ),
 }
 
+VREFINT_CHANNEL = 17
 ADC_CHANNELS = (
     {f"PA{number}": number for number in range(8)}
     | {"PB0": 8, "PB1": 9}

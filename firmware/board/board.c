@@ -3,7 +3,6 @@
 #include "adc.h"
 #include "cortex.h"
 #include "dht11.h"
-#include "fb_button.h"
 #include "fb_checksum.h"
 #include "fb_panel.h"
 #include "fb_port.h"
@@ -20,21 +19,14 @@
 #define FAULT_MARK 0xFA017ED5u
 #define HANG_MARK 0x57A11ED5u
 
-enum { TICKS_PER_S = FB_BUTTON_SAMPLES_PER_S, TICKS_PER_CYCLE = FB_TICK_S * TICKS_PER_S };
 enum { LONGEST_STALL_CLOCKS = FB_CLOCK_HZ / 100 };
 
-volatile bool board_woken;
+static volatile bool woken, cycle_due;
 
 static struct {
     volatile uint32_t why_reset;
     fb_kept app;
 } kept __attribute__((section(".noinit")));
-
-static struct {
-    uint32_t count, outputs;
-    bool button_rests;
-    volatile bool cycle_due;
-} tick;
 
 static fb_reset take_reset_cause(void) {
     const uint32_t flags = rcc_take_reset_flags();
@@ -77,56 +69,69 @@ fb_identity board_start(void) {
 }
 
 void board_run(void) {
-    cortex_start_systick(FB_CLOCK_HZ / TICKS_PER_S);
+    cortex_start_systick(FB_CLOCK_HZ / FB_PANEL_TICKS_PER_S);
 }
 
 void board_finish_cycle(void) {
-    tick.cycle_due = false;
+    cycle_due = false;
     /* Only here: the tick, the read's timer and a whole cycle have all made progress. */
     iwdg_feed();
 }
 
+bool board_is_reading(void) {
+    return cycle_due;
+}
+
 bool board_may_stall(void) {
-    return SYST_CVR > LONGEST_STALL_CLOCKS && !tick.cycle_due;
+    return SYST_CVR > LONGEST_STALL_CLOCKS && !cycle_due;
+}
+
+void board_wake(void) {
+    cortex_wake(&woken);
 }
 
 void board_sleep(bool briefly) {
     if (briefly) {
         cortex_sleep();
     } else {
-        cortex_sleep_until(&board_woken);
+        cortex_sleep_until(&woken);
     }
 }
 
 static void start_cycle(void) {
     /* This needs no help from the main loop, so it also ends a loop that feeds the watchdog. */
-    if (tick.cycle_due) {
+    if (cycle_due) {
         kept.why_reset = HANG_MARK;
         cortex_reset();
     }
-    tick.cycle_due = true;
+    cycle_due = true;
     /* The ADC is done within the DHT's start pulse, so it cannot delay an edge. */
     dht11_request();
     adc_request();
 }
 
-void board_tick_handler(void) {
+static inline __attribute__((always_inline)) bool button_pressed(void) {
 #ifdef FB_PIN_BUTTON
-    const bool pressed = !gpio_read(FB_PIN_BUTTON);
-    if (pressed || !tick.button_rests) {
-        tick.button_rests = !fb_button_sample(pressed);
-    }
+    return !gpio_read(FB_PIN_BUTTON);
+#else
+    return false;
 #endif
-    if (++tick.count % (TICKS_PER_S / FB_PANEL_TICKS_PER_S)) {
-        return;
-    }
-    const uint32_t outputs = fb_panel_tick();
-    if (outputs != tick.outputs) {
-        outputs_write(outputs, outputs ^ tick.outputs);
-        tick.outputs = outputs;
-    }
-    if (tick.count % TICKS_PER_CYCLE == 0) {
+}
+
+/* Not inlined, so that a tick in which the panel rests has no registers to save. */
+__attribute__((noinline)) static void work_in_tick(void) {
+    static uint32_t outputs_before;
+    const uint32_t outputs = fb_panel_tick(button_pressed());
+    outputs_write(outputs, outputs ^ outputs_before);
+    outputs_before = outputs;
+    if (fb_panel_ticks.now % FB_PANEL_TICKS_PER_CYCLE == 0) {
         start_cycle();
+    }
+}
+
+void board_tick_handler(void) {
+    if (!fb_panel_rests() || button_pressed()) {
+        work_in_tick();
     }
 }
 
@@ -136,7 +141,7 @@ void board_fault_handler(void) {
 }
 
 void fb_port_probe(fb_probe *probe) {
-    probe->milliseconds = tick.count * (1000 / TICKS_PER_S);
+    probe->milliseconds = fb_panel_ticks.now * (1000 / FB_PANEL_TICKS_PER_S);
     dht11_probe(probe);
     adc_probe(probe);
 }

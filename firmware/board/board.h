@@ -4,9 +4,6 @@
 
 #include "fb_app.h"
 
-/* An interrupt sets this when the main loop has something to do. */
-extern volatile bool board_woken;
-
 /* Starts the watchdog, the clocks and every driver. */
 fb_identity board_start(void);
 
@@ -16,11 +13,17 @@ void board_run(void);
 /* Feeds the watchdog. A cycle that has not finished when the next is due resets the board. */
 void board_finish_cycle(void);
 
+/* Whether the sensors are being read, which takes as long as the longest reply. */
+bool board_is_reading(void);
+
 /* Whether an EEPROM write that starts now ends before the next tick, and no sensor is being read.
  */
 bool board_may_stall(void);
 
-/* Sleeps until board_woken; or, if `briefly`, until any interrupt. */
+/* For an interrupt: the main loop has something to do. */
+void board_wake(void);
+
+/* Sleeps until board_wake; or, if `briefly`, until any interrupt. */
 void board_sleep(bool briefly);
 
 void board_tick_handler(void);

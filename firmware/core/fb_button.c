@@ -43,7 +43,7 @@ bool fb_button_sample(bool pressed) {
         if (++down_for > STUCK || presses >= CHATTER_PRESSES) {
             faulty = true;
         }
-    } else if (up_for < RESTED) {
+    } else if (up_for < (presses || faulty ? RESTED : SETTLED)) {
         if (++up_for == SETTLED && !faulty) {
             events |= meaning_of_press();
         }

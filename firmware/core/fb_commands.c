@@ -19,7 +19,7 @@ static bool list_event(void) {
     return true;
 }
 
-static bool list_incident(void) {
+__attribute__((noinline)) static bool list_incident(void) {
     static uint16_t number;
     union {
         fb_trace trace;

@@ -5,8 +5,6 @@
 
 _Static_assert(sizeof(fb_event) == 3 * sizeof(uint32_t), "the EEPROM's format fixes its size");
 
-enum { RELEASED_FIRST_SLOT = 2, RELEASED_SLOTS = 16 };
-
 static fb_event logged;
 static uint8_t logged_sounding;
 
@@ -17,7 +15,7 @@ typedef struct {
 } cursor;
 
 static cursor alarms, others;
-static uint16_t released_number, released_left;
+static uint8_t released_left;
 
 static uint8_t sounding_in(const fb_event *event) {
     return fb_alarm_sounds(event->alarm) ? event->alarm : FB_ALARM_NONE;
@@ -38,9 +36,7 @@ bool fb_events_save(fb_event *now) {
     if (sounding != logged_sounding && fb_store_append(FB_RING_ALARMS, now, !logged_sounding)) {
         logged_sounding = sounding;
     } else {
-        const bool news = now->reset || now->faults != logged.faults ||
-                          now->alarm != logged.alarm || now->remote != logged.remote ||
-                          now->drill != logged.drill;
+        const bool news = now->faults != logged.faults || now->marks != logged.marks;
         if (!news || !fb_store_append(FB_RING_EVENTS, now, false)) {
             return false;
         }
@@ -59,25 +55,13 @@ static cursor oldest_of(fb_ring ring) {
 void fb_events_rewind(void) {
     alarms = oldest_of(FB_RING_ALARMS);
     others = oldest_of(FB_RING_EVENTS);
-    released_left = 0;
-    for (uint32_t slot = 0; slot < RELEASED_SLOTS; ++slot) {
-        uint32_t words[2];
-        uint16_t number;
-        if (fb_store_read_released(RELEASED_FIRST_SLOT + slot, words, &number) &&
-            (!released_left || (int16_t)(number - released_number) < 0)) {
-            released_number = number;
-            released_left = RELEASED_SLOTS;
-        }
-    }
+    released_left = FB_STORE_EVENT_SLOTS;
 }
 
 static bool next_released(fb_event *event) {
     while (released_left) {
-        --released_left;
-        const uint32_t slot = RELEASED_FIRST_SLOT + released_number++ % RELEASED_SLOTS;
         uint32_t words[2];
-        uint16_t number;
-        if (fb_store_read_released(slot, words, &number)) {
+        if (fb_store_read_released(FB_RELEASED_EVENTS, --released_left, words)) {
             *event = (fb_event){words[0], words[1] >> 16, .alarm = words[1] & 3u,
                                 .reset = words[1] >> 8 & 7u};
             return true;

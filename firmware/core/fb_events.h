@@ -20,14 +20,19 @@ typedef enum {
 typedef struct {
     uint32_t seconds; /* since the reset */
     uint32_t faults;
-    unsigned boot : 16;
-    unsigned alarm : 2;
-    unsigned remote : 2; /* the FB_ALARM_ of another board */
-    unsigned rule : 4;
-    unsigned reset : 3; /* an fb_reset, until that has been logged */
-    unsigned drill : 1;
-    unsigned end : 3; /* these two only at the end of an incident */
-    unsigned hushed : 1;
+    union {
+        struct {
+            unsigned boot : 16;
+            unsigned alarm : 2;
+            unsigned remote : 2; /* the FB_ALARM_ of another board */
+            unsigned rule : 4;
+            unsigned reset : 3; /* an fb_reset, until that has been logged */
+            unsigned drill : 1;
+            unsigned end : 3; /* these two only at the end of an incident */
+            unsigned hushed : 1;
+        };
+        uint32_t marks;
+    };
 } fb_event;
 
 /* Makes `*boot` that of `event`, if that is later. Boots count from 1, and wrap. */

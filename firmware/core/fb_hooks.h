@@ -46,8 +46,13 @@ int16_t fb_hook_smoke(void);
 
 /* Sends one line, with its number and checksum. Programs read only lines of the form
  * "kind key=value ...", with kind and keys in lower case and no space in a value.
- * The format knows %d, %u, %s, %X and a width such as %08X. %.1d and %.2d write tenths and
- * hundredths, and %.1r and %.2r do so for a reading, with `-` for FB_MISSING. */
+ *
+ * The format is not printf's. It knows only these, each for an integer of up to 32 bits or a text:
+ *     %d %u     signed, unsigned
+ *     %t %h %r  a reading in tenths, hundredths or whole units; `-` for FB_MISSING
+ *     %X %x     eight or two hexadecimal digits
+ *     %s        a text
+ */
 void fb_say(const char *format, ...);
 
 /* Whether two texts are equal. */

@@ -28,14 +28,14 @@ static size_t read_numbers(const char *text, int32_t *numbers, size_t room) {
 static bool start(const fb_app *app, const char *text) {
     fb_boot boot = {0};
     int32_t vrefint_cal = 0, warm = 0;
-    const bool without_co = fb_is(text, " co=off");
-    if (*text && !without_co) {
-        text = fb_text_number(fb_text_after(text, " "), &vrefint_cal);
-        text = fb_text_number(fb_text_after(text, ","), &warm);
+    const char *const numbers = fb_text_number(fb_text_after(text, " "), &vrefint_cal);
+    if (numbers) {
+        text = fb_text_number(fb_text_after(numbers, ","), &warm);
         text = fb_text_bytes(fb_text_after(text, ","), &boot.memory, sizeof boot.memory);
-        if (!fb_text_ended(text) || (uint32_t)vrefint_cal > UINT16_MAX) {
-            return false;
-        }
+    }
+    boot.without_co = fb_is(text, " co=off");
+    if (!(boot.without_co || fb_text_ended(text))) {
+        return false;
     }
     boot.vrefint_cal = (uint16_t)vrefint_cal;
     boot.warm = warm;
@@ -43,7 +43,7 @@ static bool start(const fb_app *app, const char *text) {
     second.device.tables_intact = app->identity.kept->state.device.tables_intact;
     second.scene = (fb_scene){0};
     fb_material_glue_fresh();
-    row_flags = without_co ? FB_CO_OFF : 0;
+    row_flags = boot.without_co ? FB_CO_OFF : 0;
     drill_seconds = 0;
     started = true;
     has_mark = false;
@@ -88,17 +88,18 @@ static bool rows_valid(const int32_t *numbers, size_t count) {
     return count && count % ROW_NUMBERS == 0 && ticks <= FB_MAX_GAP_TICKS;
 }
 
-static bool inject_rows(const char *text) {
+/* Not inlined, so that its numbers are not on the stack under a drill. */
+__attribute__((noinline)) static bool inject_rows(const char *text) {
     int32_t numbers[FB_ROWS_PER_LINE * ROW_NUMBERS];
     const size_t count = read_numbers(text, numbers, sizeof numbers / sizeof numbers[0]);
     if (!rows_valid(numbers, count)) {
         return false;
     }
-    fb_serial_begin();
+    fb_serial_begin("rows");
     for (const int32_t *row = numbers; row != numbers + count; row += ROW_NUMBERS) {
         const fb_reading reading = {(int16_t)row[1], (int16_t)row[2], (int16_t)row[3], row_flags};
         fb_detector_feed(&second.device.detector, &reading, (uint16_t)row[0]);
-        add_result(row == numbers ? "rows is=" : ",");
+        add_result(row == numbers ? " is=" : ",");
     }
     fb_serial_end();
     return true;
@@ -136,7 +137,7 @@ static bool walk_cycles(const char *text, bool run) {
         if (run) {
             fb_device *device = &second.device;
             fb_device_step(device, &raw);
-            add_result(cycle ? "," : "cycles is=");
+            add_result(cycle ? "," : " is=");
             fb_serial_add(",%d,%d,%d,%u,%u", device->reading.temperature, device->reading.smoke,
                           device->reading.co, device->faults, fb_device_state(device));
         }
@@ -152,7 +153,7 @@ static bool inject_cycles(const char *text) {
     if (!walk_cycles(text, false)) {
         return false;
     }
-    fb_serial_begin();
+    fb_serial_begin("cycles");
     (void)walk_cycles(text, true);
     fb_serial_end();
     return true;

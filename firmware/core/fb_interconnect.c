@@ -2,7 +2,7 @@
 
 #include "fb_rules.h"
 
-/* In the panel's ticks of 0.1 s. */
+/* In the panel's beats of 0.1 s. */
 enum { PULSE = 3, PERIOD = 10, SHORTEST_PULSE = 2, HEARD_FOR = 25 };
 
 static uint8_t position, low_for, last_pulse_left;
@@ -10,9 +10,9 @@ static bool pulling;
 static volatile uint8_t fire_left, co_left;
 static volatile bool testing, faulty;
 
-static void count_down(volatile uint8_t *ticks) {
-    if (*ticks) {
-        --*ticks;
+static void count_down(volatile uint8_t *beats) {
+    if (*beats) {
+        --*beats;
     }
 }
 
@@ -31,7 +31,7 @@ static void listen(bool low) {
     }
 }
 
-bool fb_interconnect_tick(bool low, uint8_t own) {
+bool fb_interconnect_beat(bool low, uint8_t own) {
     count_down(&fire_left);
     count_down(&co_left);
     count_down(&last_pulse_left);

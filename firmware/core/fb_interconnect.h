@@ -8,11 +8,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* For the panel's tick: listens to the wire, and returns whether to pull it until the next tick.
- * `own` is the FB_ALARM_ to pass on. */
-bool fb_interconnect_tick(bool low, uint8_t own);
+/* For each of the panel's beats: listens to the wire, and returns whether to pull it until the
+ * next. `own` is the FB_ALARM_ to pass on. */
+bool fb_interconnect_beat(bool low, uint8_t own);
 
-/* Pulls the wire for one tick, which other boards ignore, to see whether it follows. */
+/* Pulls the wire for one beat, which other boards ignore, to see whether it follows. */
 void fb_interconnect_test(void);
 
 /* FB_ALARM_FIRE or FB_ALARM_CO while another board sounds, else FB_ALARM_NONE. */

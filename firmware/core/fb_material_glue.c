@@ -93,7 +93,7 @@ static int32_t value_of(uint8_t source, const fb_device *device, const fb_raw *r
 void fb_material_glue_identify(void) {
     fb_serial_add(" channels=%s scale=%u", FB_CHANNEL_NAMES, FB_CHANNEL_SCALE);
 #ifdef FB_WITH_MATERIAL
-    fb_serial_add(" material=%8X", FB_MATERIAL_HASH);
+    fb_serial_add(" material=%X", FB_MATERIAL_HASH);
 #endif
 }
 

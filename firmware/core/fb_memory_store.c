@@ -2,7 +2,7 @@
 
 #include "fb_store.h"
 
-enum { WORDS = 4, RELEASED_SLOTS = 2 };
+enum { WORDS = 4 };
 _Static_assert(sizeof(fb_memory) == WORDS * sizeof(uint32_t), "the EEPROM's format fixes its size");
 
 typedef union {
@@ -12,22 +12,6 @@ typedef union {
 
 static memory_words stored;
 static uint8_t stored_number;
-
-static void load_released(void) {
-    uint16_t newest = 0;
-    bool found = false;
-    for (uint32_t slot = 0; slot < RELEASED_SLOTS; ++slot) {
-        uint32_t clean[FB_MQS];
-        uint16_t number;
-        if (fb_store_read_released(slot, clean, &number) &&
-            (!found || (int16_t)(number - newest) > 0)) {
-            stored.memory.calibrated[FB_MQ2] = (int16_t)clean[FB_MQ2];
-            stored.memory.calibrated[FB_MQ7] = (int16_t)clean[FB_MQ7];
-            newest = number;
-            found = true;
-        }
-    }
-}
 
 static bool load(void) {
     const fb_place newest = fb_store_newest(FB_RING_MEMORY);
@@ -40,8 +24,10 @@ static bool stands(const fb_memory *memory) {
 }
 
 void fb_memory_store_load(fb_memory *memory) {
-    if (!load()) {
-        load_released();
+    uint32_t clean[FB_MQS];
+    if (!load() && fb_store_read_released(FB_RELEASED_CALIBRATIONS, 0, clean)) {
+        stored.memory.calibrated[FB_MQ2] = (int16_t)clean[FB_MQ2];
+        stored.memory.calibrated[FB_MQ7] = (int16_t)clean[FB_MQ7];
     }
     *memory = stored.memory;
 }

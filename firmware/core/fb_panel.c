@@ -2,20 +2,20 @@
 
 #include "fb_interconnect.h"
 #include "fb_port.h"
+#include "fb_text.h"
 
 enum { GREEN = FB_OUTPUT_GREEN, YELLOW = FB_OUTPUT_YELLOW, RED = FB_OUTPUT_RED };
-enum { OFF, STEADY, SLOW_BLINK, DOUBLE_FLASH, CHIRP, QUICK_CHIRPS, TEMPORAL_3, TEMPORAL_4 };
+enum { OFF, CHIRP, QUICK_CHIRPS, TEMPORAL_3, TEMPORAL_4, STEADY, SLOW_BLINK, DOUBLE_FLASH };
+#define SOUND_NAMES "off\0chirp\0chirp\0t3\0t4\0"
 
-/* In every `period` ticks, `pulses` times on and off for `width` ticks each. */
+/* In every `period` beats, `pulses` times on and off for `width` beats each. */
 static const struct {
     uint16_t period;
     uint8_t pulses, width;
-    const char *name;
 } rhythms[] = {
-    [OFF] = {1, 0, 1, "off"},        [STEADY] = {1, 1, 1, ""},
-    [SLOW_BLINK] = {10, 1, 5, ""},   [DOUBLE_FLASH] = {20, 2, 1, ""},
-    [CHIRP] = {400, 1, 1, "chirp"},  [QUICK_CHIRPS] = {10, 1, 1, "chirp"},
-    [TEMPORAL_3] = {40, 3, 5, "t3"}, [TEMPORAL_4] = {57, 4, 1, "t4"},
+    [OFF] = {200, 0, 1},       [CHIRP] = {400, 1, 1},       [QUICK_CHIRPS] = {10, 1, 1},
+    [TEMPORAL_3] = {40, 3, 5}, [TEMPORAL_4] = {57, 4, 1},   [STEADY] = {200, 1, 200},
+    [SLOW_BLINK] = {10, 1, 5}, [DOUBLE_FLASH] = {20, 2, 1},
 };
 
 static const struct {
@@ -35,7 +35,7 @@ static const struct {
 };
 
 typedef struct {
-    uint32_t rhythm, position;
+    uint32_t rhythm, since;
 } player;
 
 /* One word, so that the interrupt never sees half a change. */
@@ -44,16 +44,24 @@ typedef union {
     uint32_t word;
 } packed_scene;
 
-static volatile packed_scene shown = {{.light = FB_SIGNAL_WAIT}};
+volatile fb_panel_clock fb_panel_ticks;
+
+static volatile packed_scene shown;
 static volatile uint16_t counts[FB_OUTPUTS + 1];
 static volatile bool counting;
 
-static bool plays(player *playing, uint32_t rhythm) {
-    if (rhythm != playing->rhythm || ++playing->position == rhythms[rhythm].period) {
-        *playing = (player){rhythm, 0};
+/* Whether the rhythm is on in this beat. Lowers `*rest` to the beats until that may change. */
+static bool plays(player *playing, uint32_t rhythm, uint32_t now, uint32_t *rest) {
+    if (rhythm != playing->rhythm) {
+        *playing = (player){rhythm, now};
     }
-    const uint32_t slot = playing->position / rhythms[rhythm].width;
-    return slot < 2u * rhythms[rhythm].pulses && slot % 2 == 0;
+    const uint32_t period = rhythms[rhythm].period, width = rhythms[rhythm].width;
+    const uint32_t beat = (now - playing->since) / FB_PANEL_TICKS_PER_BEAT % period;
+    const uint32_t slot = beat / width;
+    const bool pulsing = slot + 1 < 2u * rhythms[rhythm].pulses;
+    const uint32_t left = (pulsing ? (slot + 1) * width : period) - beat;
+    *rest = left < *rest ? left : *rest;
+    return pulsing && slot % 2 == 0;
 }
 
 static void count_active_pins(void) {
@@ -63,46 +71,61 @@ static void count_active_pins(void) {
     }
 }
 
-void fb_panel_show(fb_scene scene) {
-    shown.word = (packed_scene){scene}.word;
-}
-
-uint32_t fb_panel_tick(void) {
+static uint32_t beat(uint32_t now, uint32_t *rest) {
     static player light, sound;
     const fb_scene scene = (packed_scene){.word = shown.word}.scene;
-    if (counting) {
-        count_active_pins();
-    }
     uint32_t outputs = scene.relays;
-    if (plays(&light, signals[scene.light].light)) {
+    if (plays(&light, signals[scene.light].light, now, rest)) {
         outputs |= signals[scene.light].leds;
     }
-    if (plays(&sound, signals[scene.sound].sound)) {
+    if (plays(&sound, signals[scene.sound].sound, now, rest)) {
         outputs |= FB_OUTPUT_BUZZER;
     }
-    if (FB_OUTPUTS_FITTED & FB_OUTPUT_INTERCONNECT &&
-        fb_interconnect_tick(fb_port_outputs_active() & FB_OUTPUT_INTERCONNECT, scene.call)) {
-        outputs |= FB_OUTPUT_INTERCONNECT;
+    if (counting) {
+        count_active_pins();
+        *rest = 1;
+    }
+    if (FB_OUTPUTS_FITTED & FB_OUTPUT_INTERCONNECT) {
+        if (fb_interconnect_beat(fb_port_outputs_active() & FB_OUTPUT_INTERCONNECT, scene.call)) {
+            outputs |= FB_OUTPUT_INTERCONNECT;
+        }
+        *rest = 1;
     }
     return outputs;
 }
 
+uint32_t fb_panel_tick(bool pressed) {
+    static uint32_t outputs;
+    const uint32_t now = fb_panel_ticks.now;
+    uint32_t rest = 0;
+    if (now % FB_PANEL_TICKS_PER_BEAT == 0) {
+        rest =
+            (FB_PANEL_TICKS_PER_CYCLE - now % FB_PANEL_TICKS_PER_CYCLE) / FB_PANEL_TICKS_PER_BEAT;
+        outputs = beat(now, &rest);
+    }
+    fb_panel_ticks.due = fb_button_sample(pressed) ? now : now + rest * FB_PANEL_TICKS_PER_BEAT;
+    return outputs;
+}
+
+void fb_panel_show(fb_scene scene) {
+    const uint32_t word = (packed_scene){scene}.word;
+    if (word != shown.word) {
+        shown.word = word;
+        fb_panel_ticks.due = fb_panel_ticks.now;
+    }
+}
+
 const volatile uint16_t *fb_panel_counts(void) {
     counting = true;
+    fb_panel_ticks.due = fb_panel_ticks.now;
     return counts;
 }
 
 const char *fb_panel_led_name(uint8_t signal) {
-    static const char *const names[] = {
-        [GREEN] = "green",
-        [YELLOW] = "yellow",
-        [RED] = "red",
-        [YELLOW | RED] = "yellow+red",
-        [GREEN | YELLOW | RED] = "green+yellow+red",
-    };
-    return names[signals[signal].leds];
+    static const char names[] = "-\0green\0yellow\0-\0red\0-\0yellow+red\0green+yellow+red\0";
+    return fb_text_name(names, signals[signal].leds);
 }
 
 const char *fb_panel_buzzer_name(uint8_t signal) {
-    return rhythms[signals[signal].sound].name;
+    return fb_text_name(SOUND_NAMES, signals[signal].sound);
 }

@@ -172,7 +172,8 @@ void fb_recorder_set_clock(uint32_t boot_time) {
     boot_clock = boot_time;
 }
 
-bool fb_recorder_save(void) {
+/* Not inlined, so that its trace is not on the stack under every command. */
+__attribute__((noinline)) bool fb_recorder_save(void) {
     if (end_unsaved) {
         end_unsaved = false;
         fb_store_add(place_in(latest_number, END_OFFSET, END_WORDS), &ending);

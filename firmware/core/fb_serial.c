@@ -11,7 +11,7 @@ enum { CHECKSUM_DIGITS = 4, CHECKSUM_CHARS = CHECKSUM_DIGITS + 2 };
 static char outbox[FB_SEND_BYTES];
 static volatile uint32_t sent, finished;
 static char *written;
-static uint16_t sequence;
+static uint32_t sequence;
 
 static char line[FB_LINE_BYTES];
 static uint32_t line_length;
@@ -67,26 +67,35 @@ bool fb_serial_idle(void) {
     return sent == finished;
 }
 
-void fb_serial_begin(void) {
+static void begin(void) {
     if (fb_serial_idle()) {
         /* In this order the interrupt never finds something to send. */
         finished = 0;
         sent = 0;
     }
     written = &outbox[finished];
-    fb_serial_add("%u ", sequence++);
+    fb_serial_add("%u ", (uint16_t)sequence++);
+}
+
+#define ADD_ARGUMENTS_AFTER(format)                                                                \
+    va_list values;                                                                                \
+    va_start(values, format);                                                                      \
+    written = fb_text_format(written, &outbox[FB_SEND_BYTES], format, values);                     \
+    va_end(values)
+
+void fb_serial_begin(const char *format, ...) {
+    begin();
+    ADD_ARGUMENTS_AFTER(format);
 }
 
 void fb_serial_add(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    written = fb_text_format(written, &outbox[FB_SEND_BYTES], format, values);
-    va_end(values);
+    ADD_ARGUMENTS_AFTER(format);
 }
 
 void fb_serial_end(void) {
     const char *const start = &outbox[finished];
-    fb_serial_add(" *%04X\r\n", fb_checksum_bytes(start, (size_t)(written - start)));
+    const uint32_t crc = fb_checksum_bytes(start, (size_t)(written - start));
+    fb_serial_add(" *%x%x\r\n", crc >> 8, crc);
     if (written != &outbox[FB_SEND_BYTES]) {
         __atomic_signal_fence(__ATOMIC_RELEASE);
         finished = (uint32_t)(written - outbox);
@@ -95,10 +104,26 @@ void fb_serial_end(void) {
 }
 
 void fb_say(const char *format, ...) {
-    fb_serial_begin();
-    va_list values;
-    va_start(values, format);
-    written = fb_text_format(written, &outbox[FB_SEND_BYTES], format, values);
-    va_end(values);
+    begin();
+    ADD_ARGUMENTS_AFTER(format);
     fb_serial_end();
+}
+
+bool fb_serial_repeat_part(fb_serial_part *part, const uint32_t *key, uint32_t words) {
+    uint32_t difference = (written != part->start) | (sequence - part->sequence - 1);
+    do {
+        --words;
+        difference |= part->key[words] ^ key[words];
+        part->key[words] = key[words];
+    } while (words);
+    part->start = written;
+    part->sequence = sequence;
+    if (!difference) {
+        written = part->end;
+    }
+    return !difference;
+}
+
+void fb_serial_end_part(fb_serial_part *part) {
+    part->end = written;
 }

@@ -28,8 +28,20 @@ fb_received fb_serial_take(const char **text);
 bool fb_serial_idle(void);
 
 /* A line in parts is `begin`, any number of `add`, and `end`. */
-void fb_serial_begin(void);
+void fb_serial_begin(const char *format, ...);
 void fb_serial_add(const char *format, ...);
 void fb_serial_end(void);
+
+/* Where a part of a line was last written, and the key that its text followed from. */
+typedef struct {
+    char *start, *end;
+    uint32_t sequence;
+    uint32_t key[5];
+} fb_serial_part;
+
+/* If the line before had this part with the same key and in the same place, its text is still in
+ * the buffer: this takes it into the line and returns true. If not, add it, and then end it. */
+bool fb_serial_repeat_part(fb_serial_part *part, const uint32_t *key, uint32_t words);
+void fb_serial_end_part(fb_serial_part *part);
 
 #endif

@@ -8,7 +8,12 @@
  * word is written 100,000 times in ten years. */
 enum { CREDIT_TICKS = 400 / FB_TICK_S, MOST_CREDIT = 32 };
 
-enum { RELEASED_VERSION = 1, RELEASED_SLOT_WORDS = 4, RELEASED_WORDS = 72 };
+enum {
+    RELEASED_VERSION = 1,
+    RELEASED_SLOT_WORDS = 4,
+    RELEASED_CALIBRATION_SLOTS = 2,
+    RELEASED_WORDS = 72
+};
 enum { MEMORY_SLOTS = 8, MEMORY_WORDS = 5, EVENT_WORDS = 4 };
 enum {
     MEMORY_FIRST = RELEASED_WORDS,
@@ -110,14 +115,27 @@ bool fb_store_read(fb_place place, void *content) {
     return true;
 }
 
-bool fb_store_read_released(uint32_t slot, uint32_t content[2], uint16_t *number) {
-    uint32_t words[RELEASED_SLOT_WORDS];
-    fetch(slot * RELEASED_SLOT_WORDS, words, RELEASED_SLOT_WORDS);
-    *number = (uint16_t)words[0];
-    content[0] = words[1];
-    content[1] = words[2];
-    return words[0] >> 16 == RELEASED_VERSION &&
-           words[3] == fb_checksum_bytes(words, 3 * sizeof words[0]);
+/* A slot is `version << 16 | number`, the content, and the CRC of those three words. */
+bool fb_store_read_released(fb_released_ring ring, uint32_t age, uint32_t content[2]) {
+    const uint32_t first = ring == FB_RELEASED_EVENTS ? RELEASED_CALIBRATION_SLOTS : 0;
+    const uint32_t slots =
+        ring == FB_RELEASED_EVENTS ? FB_STORE_EVENT_SLOTS : RELEASED_CALIBRATION_SLOTS;
+    uint32_t newest = 0, words[RELEASED_SLOT_WORDS];
+    /* Once through the ring for the newest number, and then to the slot that is wanted. */
+    for (uint32_t turn = 0;; ++turn) {
+        const uint32_t slot = turn < slots ? turn : (newest - age) % slots;
+        fetch((first + slot) * RELEASED_SLOT_WORDS, words, RELEASED_SLOT_WORDS);
+        const bool whole = words[0] >> 16 == RELEASED_VERSION &&
+                           words[3] == fb_checksum_bytes(words, 3 * sizeof words[0]);
+        if (turn == slots) {
+            content[0] = words[1];
+            content[1] = words[2];
+            return whole;
+        }
+        if (whole && (!newest || (int16_t)(words[0] - newest) > 0)) {
+            newest = words[0];
+        }
+    }
 }
 
 bool fb_store_append(fb_ring ring, const void *content, bool urgent) {

@@ -38,8 +38,11 @@ fb_place fb_store_newest(fb_ring ring);
 /* Returns false, and leaves `content` alone, if no whole record of that number is there. */
 bool fb_store_read(fb_place place, void *content);
 
-/* The same for slot `slot` of release 0.1.0, whose records have two words and a number. */
-bool fb_store_read_released(uint32_t slot, uint32_t content[2], uint16_t *number);
+/* Release 0.1.0 had two rings, whose records hold two words. They are read, and never written. */
+typedef enum { FB_RELEASED_CALIBRATIONS, FB_RELEASED_EVENTS } fb_released_ring;
+
+/* Reads the record that is `age` older than the newest. Returns false if there is none. */
+bool fb_store_read_released(fb_released_ring ring, uint32_t age, uint32_t content[2]);
 
 /* Begins a new slot, unless its ring has been written too often of late. The last write that is
  * allowed is kept for an `urgent` record. The store must not be busy. */

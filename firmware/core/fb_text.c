@@ -1,87 +1,85 @@
 #include "fb_text.h"
 
-enum { LONGEST_NUMBER = sizeof "-2.147483648" };
+enum { LONGEST_NUMBER = sizeof "-21474836.48" };
 
-static char *put_hex(char *next, uint32_t value, uint32_t width) {
-    uint32_t digits = value ? (35u - (uint32_t)__builtin_clz(value)) / 4 : 1;
-    char *const end = next + (width > digits ? width : digits);
-    for (char *digit = end; digit != next; value >>= 4) {
-        *--digit = "0123456789ABCDEF"[value & 15u];
-    }
-    return end;
-}
-
-/* At least `width` digits. */
-static char *put_decimal(char *next, uint32_t value, uint32_t width) {
-    char *end = next + 1;
-    for (uint32_t rest = value; rest >= 10; rest /= 10) {
-        ++end;
-    }
-    if (end < next + width) {
-        end = next + width;
-    }
-    char *digit = end;
+static char *put_hex(char *next, uint32_t value, uint32_t digits) {
+    char *digit = next + digits;
     do {
-        *--digit = (char)('0' + value % 10);
-        value /= 10;
+        *--digit = "0123456789ABCDEF"[value & 15u];
+        value >>= 4;
     } while (digit != next);
-    return end;
+    return next + digits;
 }
 
-static char *put_signed(char *next, int32_t value, uint32_t decimals) {
-    uint32_t size = (uint32_t)value;
-    if (value < 0) {
-        *next++ = '-';
-        size = 0u - size;
+static char *put_decimal(char *next, uint32_t value) {
+    uint32_t place = 1;
+    for (const uint32_t tenth = value / 10; place <= tenth;) {
+        place *= 10;
     }
-    next = put_decimal(next, size, decimals + 1);
-    if (decimals) {
-        char *point = next++;
-        for (; decimals; --decimals, --point) {
-            point[0] = point[-1];
+    do {
+        *next++ = (char)('0' + value / place);
+        value %= place;
+    } while (place /= 10);
+    return next;
+}
+
+static char *put_signed(char *next, uint32_t value, char letter) {
+    if ((int32_t)value < 0) {
+        *next++ = '-';
+        if ((int32_t)value == FB_MISSING && letter != 'd') {
+            return next;
         }
+        value = 0u - value;
+    }
+    const uint32_t per_unit = letter == 't' ? 10 : letter == 'h' ? 100 : 1;
+    next = put_decimal(next, value / per_unit);
+    if (per_unit > 1) {
+        /* The leading 1 keeps the zeros after the point, and then becomes the point. */
+        char *const point = next;
+        next = put_decimal(next, per_unit + value % per_unit);
         *point = '.';
     }
     return next;
 }
 
 char *fb_text_format(char *next, char *end, const char *format, va_list values) {
-    for (;;) {
-        char letter;
-        while ((letter = *format++) != '%') {
-            if (!letter || next == end) {
+    char *const last = end - LONGEST_NUMBER;
+    while (next < last) {
+        char letter = *format++;
+        while (letter != '%') {
+            if (!letter) {
                 return next;
             }
             *next++ = letter;
-        }
-        uint32_t width = 0;
-        while ((letter = *format++) >= '.' && letter <= '9') {
-            width = (uint32_t)letter & 15u;
-        }
-        if (end - next < 2 * LONGEST_NUMBER) {
-            return end;
-        }
-        if (letter == 'd' || letter == 'r') {
-            const int value = va_arg(values, int);
-            if (letter == 'r' && value == FB_MISSING) {
-                *next++ = '-';
-            } else {
-                next = put_signed(next, value, width);
+            if (next == last) {
+                return end;
             }
+            letter = *format++;
+        }
+        letter = *format++;
+        if (letter == 'u') {
+            next = put_decimal(next, va_arg(values, unsigned));
         } else if (letter == 's') {
-            for (const char *text = va_arg(values, const char *); *text && next != end;) {
+            for (const char *text = va_arg(values, const char *); *text && next != last;) {
                 *next++ = *text++;
             }
-        } else if (letter == 'u') {
-            next = put_decimal(next, va_arg(values, unsigned), width);
-        } else if (letter == 'X') {
-            next = put_hex(next, va_arg(values, unsigned), width);
+        } else if ((letter | ' ') == 'x') {
+            next = put_hex(next, va_arg(values, unsigned), letter == 'X' ? 8 : 2);
         } else if (letter) {
-            *next++ = letter;
+            next = put_signed(next, va_arg(values, unsigned), letter);
         } else {
             return next;
         }
     }
+    return end;
+}
+
+const char *fb_text_name(const char *names, uint32_t index) {
+    for (; index && *names; --index, ++names) {
+        while (*++names) {
+        }
+    }
+    return *names ? names : "-\0";
 }
 
 const char *fb_text_after(const char *text, const char *word) {

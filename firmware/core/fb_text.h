@@ -11,6 +11,9 @@
 /* Writes from `next` on, and returns where it stopped. That is `end` if the text may not fit. */
 char *fb_text_format(char *next, char *end, const char *format, va_list values);
 
+/* Name number `index` in a list such as "one\0two\0", or "-" if the list is shorter. */
+const char *fb_text_name(const char *names, uint32_t index);
+
 /* Each of these reads from the start of `text` and returns what follows, or NULL if `text` does
  * not start so. They pass a NULL on, so that a chain of them needs one check. */
 const char *fb_text_after(const char *text, const char *word);

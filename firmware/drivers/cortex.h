@@ -11,6 +11,7 @@
 #define NVIC_ISPR ((reg *)0xE000E200u)
 #define SCB_VTOR (*(reg *)0xE000ED08u)
 #define SCB_AIRCR (*(reg *)0xE000ED0Cu)
+#define SCB_SCR (*(reg *)0xE000ED10u)
 
 /* All interrupts keep one priority, so none interrupts another. */
 static inline void cortex_enable_irq(uint32_t irq) {
@@ -32,15 +33,23 @@ static inline void cortex_sleep(void) {
     __asm volatile("wfi" ::: "memory");
 }
 
-/* Sleeps until an interrupt has set `*flag`, then clears it. Interrupts are masked around the
- * test, so that one which comes just before the sleep still ends it. */
+/* Sleeps until an interrupt has called cortex_wake; the others return straight into sleep.
+ * Interrupts are masked around the test, so that one which comes just before still ends it. */
 static inline void cortex_sleep_until(volatile bool *flag) {
+    enum { SLEEPONEXIT = 2 };
     __asm volatile("cpsid i" ::: "memory");
-    while (!*flag) {
-        __asm volatile("wfi\n cpsie i\n isb\n cpsid i" ::: "memory");
+    if (!*flag) {
+        SCB_SCR = SLEEPONEXIT;
+        __asm volatile("dsb\n wfi" ::: "memory");
     }
+    __asm volatile("cpsie i\n isb" ::: "memory");
+    SCB_SCR = 0; /* A debugger, too, can end the sleep. */
     *flag = false;
-    __asm volatile("cpsie i" ::: "memory");
+}
+
+static inline void cortex_wake(volatile bool *flag) {
+    *flag = true;
+    SCB_SCR = 0;
 }
 
 static inline _Noreturn void cortex_reset(void) {

@@ -14,8 +14,16 @@ enum { ONE_US = 99, LONGEST_BIT_US = 150 };
 enum { FRAME_EDGES = 2 + 8 * FB_DHT11_BYTES };
 
 static volatile enum { IDLE, PULSING, LISTENING, DONE } phase;
-static volatile uint8_t edges;
-static volatile uint16_t times[FRAME_EDGES + 1];
+/* In one struct, so that the handler of an edge needs one address. */
+static struct {
+    uint16_t times[FRAME_EDGES + 1];
+    uint16_t *volatile next;
+} edges;
+
+/* Not inlined, so that the handler of an edge skips it with one branch. */
+__attribute__((noinline)) static void stop_listening(void) {
+    EXTI->IMR = 0;
+}
 
 static void time_phase(void) {
     TIM7->CR1 = BIT(TIM_CR1_OPM) | BIT(TIM_CR1_URS) | BIT(TIM_CR1_CEN);
@@ -46,27 +54,48 @@ void dht11_timer_handler(void) {
     TIM7->SR = ~BIT(TIM_SR_UIF);
     if (phase == PULSING) {
         phase = LISTENING;
-        edges = 0;
+        edges.next = edges.times;
         time_phase();
         EXTI->PR = BIT(DHT11_EXTI_LINE);
         EXTI->IMR = BIT(DHT11_EXTI_LINE);
         gpio_write(FB_PIN_DHT11, true);
     } else if (phase == LISTENING) {
-        EXTI->IMR = 0;
+        stop_listening();
         phase = DONE;
-        board_woken = true;
+        board_wake();
     }
 }
 
 void dht11_edge_handler(void) {
     EXTI->PR = BIT(DHT11_EXTI_LINE);
-    const uint32_t edge = edges;
-    if (edge <= FRAME_EDGES) {
-        times[edge] = (uint16_t)TIM7->CNT;
-        edges = (uint8_t)(edge + 1);
+    uint16_t *const next = edges.next;
+    if (next == &edges.times[FRAME_EDGES + 1]) {
+        stop_listening(); /* A noisy wire must not keep the processor busy. */
     } else {
-        EXTI->IMR = 0; /* A noisy wire must not keep the processor busy. */
+        *next = (uint16_t)TIM7->CNT;
+        edges.next = next + 1;
     }
+}
+
+/* Returns false if the edges are not those of a frame. */
+static bool decode(uint8_t frame[FB_DHT11_BYTES]) {
+    const uint16_t *time = &edges.times[1];
+    for (uint32_t index = 0; index < FB_DHT11_BYTES; ++index) {
+        uint32_t byte = 1; /* This mark leaves the byte with its last bit. */
+        do {
+            const uint32_t width = (uint32_t)(time[1] - time[0]);
+            ++time;
+            byte *= 2;
+            if (width > ONE_US) {
+                if (width > LONGEST_BIT_US) {
+                    return false;
+                }
+                ++byte;
+            }
+        } while (byte <= UINT8_MAX);
+        frame[index] = (uint8_t)byte;
+    }
+    return edges.next == &edges.times[FRAME_EDGES];
 }
 
 bool dht11_take(fb_raw *raw) {
@@ -74,32 +103,19 @@ bool dht11_take(fb_raw *raw) {
         return false;
     }
     phase = IDLE;
-    bool whole = edges == FRAME_EDGES;
-    const volatile uint16_t *time = &times[1];
-    uint32_t before = *time;
-    for (uint32_t index = 0; index < FB_DHT11_BYTES; ++index) {
-        uint32_t byte = 1; /* This mark leaves the byte with its last bit. */
-        while (whole && byte <= UINT8_MAX) {
-            const uint32_t width = *++time - before;
-            before += width;
-            byte = byte * 2 + (width > ONE_US);
-            whole = width <= LONGEST_BIT_US;
-        }
-        raw->frame[index] = whole ? (uint8_t)byte : 0;
+    __atomic_signal_fence(__ATOMIC_ACQUIRE);
+    raw->line = FB_LINE_FRAME;
+    if (!decode(raw->frame)) {
+        __builtin_memset(raw->frame, 0, sizeof raw->frame);
+        raw->line = gpio_read(FB_PIN_DHT11) ? FB_LINE_SILENT : FB_LINE_STUCK_LOW;
     }
-    raw->line = whole                     ? FB_LINE_FRAME
-                : gpio_read(FB_PIN_DHT11) ? FB_LINE_SILENT
-                                          : FB_LINE_STUCK_LOW;
     return true;
 }
 
 void dht11_probe(fb_probe *probe) {
-    /* A read under way is overwriting the last one. */
-    while (phase == LISTENING) {
-    }
-    probe->edges = edges;
+    probe->edges = edges.next ? (uint32_t)(edges.next - edges.times) : 0;
     for (uint32_t edge = 2; edge < probe->edges; ++edge) {
-        const uint16_t width = (uint16_t)(times[edge] - times[edge - 1]);
+        const uint16_t width = (uint16_t)(edges.times[edge] - edges.times[edge - 1]);
         fb_range_include(&probe->bits[width > ONE_US], width);
     }
 }

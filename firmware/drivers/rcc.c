@@ -43,7 +43,7 @@ void rcc_start_32_mhz(void) {
     switch_to(FROM_PLL);
 }
 
-void rcc_enable(reg *enables, uint32_t bit) {
+__attribute__((noinline)) void rcc_enable(reg *enables, uint32_t bit) {
     *enables |= BIT(bit);
     (void)*enables; /* The clock needs two bus cycles to arrive. */
 }

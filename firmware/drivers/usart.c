@@ -54,7 +54,7 @@ int fb_port_serial_take(void) {
 void usart_handler(void) {
     if (USART->SR & BIT(USART_SR_IDLE)) {
         (void)USART->DR; /* After SR, this read clears the flag. */
-        board_woken = true;
+        board_wake();
     }
 }
 
@@ -74,5 +74,5 @@ void usart_dma_handler(void) {
         DMA_CHANNEL->CCR =
             BIT(DMA_CCR1_DIR) | BIT(DMA_CCR1_MINC) | BIT(DMA_CCR1_TCIE) | BIT(DMA_CCR1_EN);
     }
-    board_woken = true;
+    board_wake();
 }

@@ -3,7 +3,7 @@
  *     host_board MEMORY_FILE RESET CUT_AT_WRITE TORN_BITS IMAGE < script
  *
  * The file holds the EEPROM, how often each of its words was written, and the RAM that a reset
- * keeps. Standard output gets the serial lines, and `pins PANEL_TICK FB_OUTPUT_BITS` when an output
+ * keeps. Standard output gets the serial lines, and `pins BEAT FB_OUTPUT_BITS` when an output
  * changes. A script has one step per line:
  *
  *     cycles COUNT FRAME LINE MQ2 MQ7 VREF    run until that many cycles have had these raw values
@@ -24,7 +24,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "fb_button.h"
 #include "fb_commands.h"
 #include "fb_hook_runner.h"
 #include "fb_panel.h"
@@ -33,7 +32,7 @@
 #include "fb_store.h"
 
 enum { EEPROM_WORDS = 1024, VREFINT_CAL = 1650, CHIP_HASH = 1 };
-enum { TICKS_PER_CYCLE = FB_TICK_S * FB_BUTTON_SAMPLES_PER_S, WRITES_PER_TICK = 5 };
+enum { WRITES_PER_TICK = 5 };
 
 typedef struct {
     uint32_t eeprom[EEPROM_WORDS];
@@ -90,16 +89,16 @@ static void settle(void) {
 }
 
 static void tick(void) {
-    (void)fb_button_sample(pressed);
-    if (++ticks % 2 == 0) {
+    ++ticks;
+    if (!fb_panel_rests() || pressed) {
         const uint32_t before = outputs;
-        outputs = fb_panel_tick() & FB_OUTPUTS_FITTED;
+        outputs = fb_panel_tick(pressed) & FB_OUTPUTS_FITTED;
         if (outputs != before) {
-            printf("pins %ld %u\n", ticks / 2 - 1, outputs);
+            printf("pins %ld %u\n", ticks / FB_PANEL_TICKS_PER_BEAT - 1, outputs);
         }
-    }
-    if (ticks % TICKS_PER_CYCLE == 0) {
-        fb_app_cycle(&app, &raw);
+        if (ticks % FB_PANEL_TICKS_PER_CYCLE == 0) {
+            fb_app_cycle(&app, &raw);
+        }
     }
     if (app.unsaved || !fb_serial_idle()) {
         settle();
@@ -121,7 +120,7 @@ static const char *word(void) {
 }
 
 static void run_cycles(void) {
-    const long last = (ticks / TICKS_PER_CYCLE + atoi(word())) * TICKS_PER_CYCLE;
+    const long last = (ticks / FB_PANEL_TICKS_PER_CYCLE + atoi(word())) * FB_PANEL_TICKS_PER_CYCLE;
     const char *frame = word();
     raw.line = (uint8_t)atoi(word());
     for (int index = 0; index < (int)sizeof raw.frame; ++index) {

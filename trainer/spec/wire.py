@@ -42,7 +42,7 @@ def checksum_words(content: bytes) -> int:
     """The firmware's hash of whole little-endian words, as fb_checksum_words with seed 0."""
     total = 0
     for (word,) in struct.iter_unpack("<I", content):
-        total = ((word ^ (total << 13 | total >> 19)) * 0x9E3779B1 + 1) & 0xFFFFFFFF
+        total = ((word ^ (total << 13 | total >> 19)) * 0x9E3779B1) & 0xFFFFFFFF
     return total
 
 
