@@ -66,8 +66,8 @@ static void add_state(const fb_event *now, const fb_device *device, fb_scene sho
         now->faults,
         now->marks,
         pair(base[0], base[1]),
-        pair(base[2], (int16_t)(shown.light | shown.sound << 4 | state << 8 | high << 11 |
-                                device->co_scale << 12)),
+        pair(base[2], (int16_t)((uint32_t)(shown.light | shown.sound << 4) | state << 8 |
+                                high << 11 | device->co_scale << 12)),
         pair(device->clean[FB_MQ2], device->clean[FB_MQ7]),
     };
     if (!fb_serial_repeat_part(&state_part, key, sizeof key / sizeof key[0])) {

@@ -6,7 +6,9 @@
  * keeps. Standard output gets the serial lines, and `pins BEAT FB_OUTPUT_BITS` when an output
  * changes. A script has one step per line:
  *
- *     cycles COUNT FRAME LINE MQ2 MQ7 VREF    run until that many cycles have had these raw values
+ *     cycles COUNT FRAME LINE MQ2 MQ7 VREF [HOT]
+ *                                             run until that many cycles have had these raw values;
+ *                                             HOT replaces MQ7 while its heater is high
  *     ticks COUNT                             let that many times 50 ms pass, with the last values
  *     button 1|0                              press or release it
  *     wire low|high|free                      another board pulls the interconnect, or it is
@@ -43,6 +45,7 @@ typedef struct {
 static lasting *memory;
 static fb_app app;
 static fb_raw raw = {.line = FB_LINE_SILENT};
+static uint16_t mq7_levels[2];
 static long ticks, writes_until_cut;
 static uint32_t torn_bits, outputs;
 static bool pressed, worn, wire_low, wire_high;
@@ -97,6 +100,7 @@ static void tick(void) {
             printf("pins %ld %u\n", ticks / FB_PANEL_TICKS_PER_BEAT - 1, outputs);
         }
         if (ticks % FB_PANEL_TICKS_PER_CYCLE == 0) {
+            raw.levels[FB_MQ7] = mq7_levels[fb_device_heater_high(&memory->kept.state.device)];
             fb_app_cycle(&app, &raw);
         }
     }
@@ -127,8 +131,10 @@ static void run_cycles(void) {
         raw.frame[index] = byte_at(frame + 2 * index);
     }
     raw.levels[FB_MQ2] = (uint16_t)atoi(word());
-    raw.levels[FB_MQ7] = (uint16_t)atoi(word());
+    mq7_levels[false] = (uint16_t)atoi(word());
     raw.vref = (uint16_t)atoi(word());
+    const char *hot = word();
+    mq7_levels[true] = *hot ? (uint16_t)atoi(hot) : mq7_levels[false];
     while (ticks < last) {
         tick();
     }

@@ -33,10 +33,12 @@ def frame(celsius=22, humidity=45, tenths=0):
     return data + bytes([sum(data) & 0xFF])
 
 
-def cycles(count, dht11=None, line=0, mq2=None, mq7=None, vref=VREF):
+def cycles(count, dht11=None, line=0, mq2=None, mq7=None, vref=VREF, hot=None):
+    """By default clean air, with an MQ-7 that follows its heater."""
+    hot = level(20_000) if mq7 is None else hot
     mq2 = level(50_000) if mq2 is None else mq2
     mq7 = level(200_000) if mq7 is None else mq7
-    return f"cycles {count} {(dht11 or frame()).hex()} {line} {mq2} {mq7} {vref}"
+    return f"cycles {count} {(dht11 or frame()).hex()} {line} {mq2} {mq7} {vref} {hot or ''}"
 
 
 def wait(seconds):
@@ -63,11 +65,20 @@ def command(text):
 
 def calibration(**levels):
     """From power-on to a stored calibration."""
-    return [command("calibrate"), cycles(170, **levels)]
+    return [command("calibrate"), cycles(170, **levels), wait(0.5)]
 
 
 def statuses(messages):
     return [Status.of(message.fields) for message in messages if message.kind == "live"]
+
+
+def of_kind(kind, messages):
+    return [message.fields for message in messages if message.kind == kind]
+
+
+def runs(values):
+    """`values` without repeats in a row."""
+    return [value for value, _ in itertools.groupby(values)]
 
 
 def compile_core(project, folder, flags=SANITIZED, firmware=FIRMWARE, hooks=()):
@@ -91,8 +102,8 @@ class HostBoard:
     def arguments(self, reset=POWER, cut_at_write=0, torn_bits=0, image=0x100):
         return [self.program, *map(str, (self.memory, reset, cut_at_write, torn_bits, image))]
 
-    def boot(self, *steps, **how):
-        """Run the steps, and return the serial lines."""
+    def boot(self, *steps, whole=True, **how):
+        """Run the steps, and return the serial lines. If `whole`, none may have been dropped."""
         done = subprocess.run(
             self.arguments(**how),
             input="".join(f"{step}\n" for step in steps).encode(),
@@ -105,7 +116,7 @@ class HostBoard:
         messages = [wire.parse(line) for line in lines if line[:1] != b"p"]
         assert None not in messages, done.stdout
         numbers = [message.sequence for message in messages]
-        assert numbers == [count % wire.SEQUENCE_WRAP for count in range(len(numbers))]
+        assert not whole or numbers == [count % wire.SEQUENCE_WRAP for count in range(len(numbers))]
         return messages
 
     def pin(self, output):

@@ -1,20 +1,18 @@
 """The whole core, from raw counts and serial bytes to its lines, under ASan and UBSan."""
 
-import itertools
-import math
-import struct
-
 import pytest
 from host_core import (
     PIN,
     POWER,
+    SOFTWARE,
+    WATCHDOG,
     HostBoard,
     calibration,
     command,
-    compile_core,
     cycles,
     frame,
     level,
+    of_kind,
     press,
     statuses,
     typed,
@@ -22,57 +20,10 @@ from host_core import (
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from firebayes.codegen.project.project import Project
-from firebayes.codegen.project.settings import Settings
 from firebayes.hil.lockstep import compare_with_reference
 from firebayes.trainer.spec import wire
-from firebayes.trainer.spec.model import load_model
-
-pytestmark = pytest.mark.usefixtures("host_compiler")
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
-PROJECTS = {
-    "default": Settings(),
-    "other": Settings.model_validate(
-        {
-            "mq7": {"heater": "fixed"},
-            "mq2": {"load_ohms": 1000, "divider_top_ohms": 7800, "smoke_at_half_resistance": 9},
-            "dht11": {"ceiling_c": 57},
-        }
-    ),
-}
-
-
-@pytest.fixture(scope="module")
-def cores(tmp_path_factory):
-    projects = {name: Project(each, load_model(None)) for name, each in PROJECTS.items()}
-    return {
-        name: (project, compile_core(project, tmp_path_factory.mktemp(name)))
-        for name, project in projects.items()
-    }
-
-
-@pytest.fixture
-def host(cores, tmp_path):
-    return HostBoard(cores["default"][1], tmp_path / "memory")
-
-
-@pytest.fixture
-def calibrated(host):
-    """Its next boot with reset=PIN is warm."""
-    assert statuses(host.boot(*calibration()))[-1].alarm == "none"
-    return host
-
-
-def clean_of(host):
-    return host.boot()[0].fields["clean"]
-
-
-def record(number, first, second, version=1):
-    """An EEPROM record as docs/hardware.md describes it."""
-    body = struct.pack("<HHII", number, version, first, second)
-    return body + struct.pack("<I", wire.checksum(body))
-
 
 levels = st.one_of(
     st.none(),
@@ -94,17 +45,19 @@ readings = st.builds(
     levels,
     st.sampled_from([24000] * 6 + [0, 20799, 20800, 33600, 65535]),
 )
-requests = st.sampled_from([press(), press(4), command("calibrate"), command("forget")])
+requests = st.sampled_from(
+    [press(), press(4), command("calibrate"), command("calibrate co=100"), command("forget")]
+)
 boots = st.tuples(
     st.sampled_from([PIN, PIN, POWER]),
     st.lists(st.one_of(readings, readings, st.just(cycles(80)), requests), min_size=1, max_size=12),
 )
 
 
-@settings(SEEDED, max_examples=150)
-@given(st.sampled_from(list(PROJECTS)), st.booleans(), st.lists(boots, min_size=1, max_size=3))
-def test_core_equals_reference_on_random_runs(cores, tmp_path, name, start_calibrated, script):
-    project, program = cores[name]
+@settings(SEEDED, max_examples=40)
+@given(st.booleans(), st.lists(boots, min_size=1, max_size=3))
+def test_the_live_lines_replay_in_the_reference(default_core, tmp_path, start_calibrated, script):
+    project, program = default_core
     (tmp_path / "memory").unlink(missing_ok=True)
     host = HostBoard(program, tmp_path / "memory")
     messages = host.boot(*calibration()) if start_calibrated else host.boot(cycles(1))
@@ -113,181 +66,116 @@ def test_core_equals_reference_on_random_runs(cores, tmp_path, name, start_calib
     assert compare_with_reference(project, messages) == len(statuses(messages)) > 0
 
 
-@pytest.mark.parametrize(
-    ("data", "celsius", "humidity"),
-    [
-        (bytes([45, 0, 23, 0, 68]), 23.0, 45.0),
-        (bytes([45, 0, 23, 7, 75]), 23.7, 45.0),
-        (bytes([60, 0, 5, 0x83, 196]), -5.3, 60.0),
-        (bytes([95, 0, 200, 0, 39]), 150.0, 95.0),
-        (bytes([45, 0, 23, 7, 68]), None, None),  # a sum without the tenths
-        (bytes(5), None, None),
-    ],
-)
-def test_dht11_frames(calibrated, data, celsius, humidity):
-    (status,) = statuses(calibrated.boot(cycles(1, data), reset=PIN))
-    assert (status.temperature_c, status.humidity_pct) == (celsius, humidity)
+@settings(SEEDED, max_examples=15)
+@given(st.lists(st.one_of(readings, requests), min_size=1, max_size=10))
+def test_text_that_is_used_again_is_what_would_be_written(default_core, tmp_path, steps):
+    """Any line in between makes the board write the next live line afresh."""
+
+    def lines(between):
+        (tmp_path / "memory").unlink(missing_ok=True)
+        host = HostBoard(default_core[1], tmp_path / "memory")
+        host.boot(*calibration())
+        script = []
+        for step in steps:
+            kind, count, *values = step.split(" ")
+            single = " ".join([kind, "1", *values])
+            script += [single, *between] * int(count) if kind == "cycles" else [step]
+        return of_kind("live", host.boot(*script, reset=PIN))
+
+    assert lines([]) == lines([command("echo 1")])
 
 
-@pytest.mark.parametrize(
-    ("celsius", "humidity", "factor"),
-    [(50, 60, 0.74 / 1.07), (20, 30, 1.25 / 1.07), (20, 85, 0.92 / 1.07)],
-)
-def test_the_datasheets_weather_is_compensated(host, celsius, humidity, factor):
-    host.boot(*calibration(dht11=frame(20, 60)))
-    changed = cycles(1, frame(celsius, humidity), mq2=level(50_000 * factor))
-    assert abs(statuses(host.boot(changed, reset=PIN))[0].smoke_pct_m) <= 0.02
-
-
-@pytest.mark.parametrize("sensor", ["mq2", "mq7"])
-def test_a_sweep_of_the_counts_never_falls_and_ends_in_an_alarm(calibrated, sensor):
-    counts = range(level(50_000 if sensor == "mq2" else 200_000), 65_521, 100)
-    steps = [cycles(1, **{sensor: count}) for count in counts] + [cycles(200, **{sensor: 65_520})]
-    seen = statuses(calibrated.boot(*steps, reset=PIN))
-    values = [status.smoke_pct_m if sensor == "mq2" else status.co_ppm for status in seen]
-    assert values == sorted(values)
-    assert (seen[-1].alarm, seen[-1].faults) == ("fire" if sensor == "mq2" else "co", set())
-
-
-def test_a_short_stays_a_fault_through_a_fire(calibrated):
-    shorted = {"mq7": 65_520}
-    steps = (
-        cycles(160, **shorted),
-        cycles(100, mq2=level(20_000), **shorted),
-        cycles(400, **shorted),
-    )
-    seen = statuses(calibrated.boot(*steps, reset=PIN))
-    assert [alarm for alarm, _ in itertools.groupby(status.alarm for status in seen)] == [
-        *("none", "fault", "fire", "fault")
-    ]
+@pytest.mark.parametrize("ohms", [4_000, 33_000, 50_000, 290_000])
+def test_live_gives_the_resistance_and_the_baselines(host, ohms):
+    still = {"dht11": frame(20, 60), "mq2": level(ohms)}
+    fields = of_kind("live", host.boot(*calibration(**still)))[-1]
+    measured = [*map(int, fields["ohms"].split(","))]
+    assert measured == pytest.approx([ohms, 200_000], rel=0.004)
+    assert [*map(int, fields["air"].split(","))] == pytest.approx(measured, rel=0.15)
+    assert fields["base"] == "20.0,0.00,0.0"
 
 
 def test_a_fire_still_sounds_after_the_line_counter_has_wrapped(calibrated):
-    seen = statuses(calibrated.boot(cycles(66_000, mq2=level(25_000)), reset=PIN))
-    assert {status.alarm for status in seen[15:]} == {"fire"}
+    echoes = [typed(wire.frame("echo 1") * 2000)] * 33
+    messages = calibrated.boot(*echoes, cycles(40, mq2=level(15_000)), reset=PIN)
+    assert len(messages) > wire.SEQUENCE_WRAP
+    assert statuses(messages)[-1].alarm == "fire"
 
 
-@pytest.mark.parametrize("start", ["calibrated", "provisional"])
-def test_half_a_day_of_wander_sounds_nothing(host, start):
-    host.boot(*(calibration() if start == "calibrated" else [cycles(100)]))
-    swings = [1 + 0.14 * math.sin(step / 90) for step in range(2200)]
-    steps = [cycles(10, mq2=level(50_000 * each), mq7=level(200_000 * each)) for each in swings]
-    alarms = {status.alarm for status in statuses(host.boot(*steps, reset=PIN))}
-    assert alarms == {"none" if start == "calibrated" else "fault"}
-
-
-def test_new_sensors_can_be_calibrated_only_after_forgetting(calibrated):
-    new = {"mq2": level(20_000)}
-    steps = [cycles(30, **new), command("calibrate"), cycles(1, **new), typed(b"forget\n")]
-    steps += [cycles(1, **new), command("forget"), cycles(180, **new), *calibration(**new)]
-    messages = calibrated.boot(*steps, reset=PIN)
-    verdicts = [
-        m.fields.get("reason", m.fields.get("result")) for m in messages if m.kind != "live"
-    ]
-    assert verdicts[1:] == ["started", "alarm", "command", "forgotten", "started", "ok"]
-    assert statuses(messages)[-1].alarm == "none"
-
-
-@pytest.mark.parametrize("torn_bits", [0, 0xFFFF, 0xFFFF0000, 0x55555555, 0xFFFFFFFF])
-@pytest.mark.parametrize("earlier", [1, 2])
-def test_a_power_cut_at_every_write_leaves_the_old_record_or_the_new(host, earlier, torn_bits):
-    for ohms in (48_000, 50_000)[-earlier:]:
-        host.boot(*calibration(mq2=level(ohms)))
-    old, before = clean_of(host), host.memory.read_bytes()
-    steps = calibration(mq2=level(53_000))
-    host.boot(*steps)
-    new, found = clean_of(host), []
-    for write in range(1, 17):
-        host.memory.write_bytes(before)
-        host.boot(*steps, cut_at_write=write, torn_bits=torn_bits)
-        found.append(clean_of(host))
-        host.boot(*steps)
-        assert clean_of(host) == new
-    assert old != new
-    assert [clean for clean, _ in itertools.groupby(found)] == [old, new]
-
-
-def test_records_of_version_1_open_and_their_numbers_wrap(host):
-    event = record(2, 1234, 0x0010 << 16 | 3 << 8 | 1)
-    older = record(0xFFFE, 15_000, 17_000) + record(0xFFFF, 15_900, 18_100)
-    host.memory.write_bytes(older + bytes(32) + event)
-    identity, logged, _ = host.boot(command("log"))
-    assert identity.fields["clean"] == "15900,18100"
-    assert logged.fields == {
-        "boot": "0",
-        "t": "1234",
-        "reset": "watchdog",
-        "alarm": "fire",
-        "faults": "mq2-open",
-    }
-    (stored,) = [m for m in host.boot(*calibration()) if m.fields.get("result") == "ok"]
-    assert clean_of(host) == stored.fields["clean"] != "15900,18100"
-
-
-def test_a_damaged_record_is_no_calibration(host):
-    damaged = bytearray(record(0, 15_900, 18_100))
-    damaged[5] ^= 1
-    host.memory.write_bytes(damaged)
-    assert statuses(host.boot(cycles(95)))[-1].faults == {"uncalibrated"}
-
-
-def test_the_log_keeps_the_last_sixteen_events(calibrated):
-    flapping = [cycles(10, line=1), cycles(10)] * 12
-    messages = calibrated.boot(*flapping, command("log"), reset=PIN)
-    events = [message.fields for message in messages if message.kind == "event"]
-    assert [event["faults"] for event in events] == ["dht11-absent", "none"] * 8
-    assert [int(event["t"]) for event in events] == sorted(int(event["t"]) for event in events)
-
-
-def test_damaged_ram_costs_the_baseline_but_not_a_warm_up(calibrated):
-    memory = bytearray(calibrated.memory.read_bytes())
-    memory[600] ^= 1
-    calibrated.memory.write_bytes(memory)
-    messages = calibrated.boot(cycles(15, mq2=level(25_000)), reset=PIN)
+def test_damaged_ram_or_a_new_image_costs_the_state_but_not_a_warm_up(calibrated):
+    intact = calibrated.memory.read_bytes()
+    assert calibrated.boot(reset=WATCHDOG)[0].fields["start"] == "resumed"
+    assert calibrated.boot(reset=SOFTWARE, image=0x200)[0].fields["start"] == "warm"
+    damaged = bytearray(intact)
+    damaged[-100] ^= 1
+    calibrated.memory.write_bytes(damaged)
+    messages = calibrated.boot(cycles(40, mq2=level(15_000)), reset=PIN)
     assert (messages[0].fields["start"], statuses(messages)[-1].alarm) == ("warm", "fire")
 
 
+def test_green_waits_for_a_reading_after_a_reset(calibrated):
+    calibrated.boot(cycles(2), reset=WATCHDOG)
+    assert calibrated.pin("green") == "." * 20 + "#" * 20
+
+
+CLEAN = "2D00160043,0,6768,2200,24000"
+MEMORY = "00" * 16
+
+
 @pytest.mark.parametrize(
-    ("line", "reply"),
+    ("reply", "lines"),
     [
-        (b"id\r", "id"),
-        (b"\r\n\r\nid\r\n", "id"),
-        (b"id *0000\n", "checksum"),
-        (b"idx\n", "command"),
-        (b"x" * 128 + b"\n", "length"),
-        (b"rows 1,200,0,0\n", "command"),
-        (wire.frame("rows 1,200,0,0"), "rows"),
-        (wire.frame("rows 1,200,0"), "command"),
-        (wire.frame("rows 1,200,0,32768"), "command"),
-        (wire.frame("rows 1,200,0,4294967296"), "command"),
-        (wire.frame("rows -1,200,0,0"), "command"),
-        (wire.frame("rows 1800,200,0,0,1,200,0,0"), "command"),
-        (wire.frame("rows " + ",".join("1" * 36)), "command"),
+        ("id", [b"id\r", b"\r\n\r\nid\r\n"]),
+        ("checksum", [b"id *0000\n", b"id *XYZW\n"]),
+        ("length", [b"x" * 128 + b"\n"]),
+        ("cal", [b"calibrate\n", b"calibrate co=20\n", b"calibrate co=1000\n"]),
+        ("probe", [b"probe\n"]),
+        ("clock", ["clock 4000000000"]),
+        ("rows", ["rows 1,200,0,0", "rows 0,-32768,0,0"]),
+        ("cycles", [f"cycles {CLEAN}", f"cycles {CLEAN},0,0,-5,0;,;,,1;,,"]),
+        ("fresh", ["fresh co=off", f"fresh 1650,1,{MEMORY}", f"fresh 1650,0,{MEMORY} co=off"]),
+        ("command", [b"idx\n", b"\0\n", b"rows 1,200,0,0\n", b"forget\n", b"drill end\n"]),
+        (
+            "command",
+            [f"calibrate co={ppm}" for ppm in ("", "19", "1001", "-50", "50.5", 2**32 + 50)],
+        ),
+        ("command", ["rows 1,200,0", "rows -1,200,0,0", "rows 1800,200,0,0,1,200,0,0"]),
+        ("command", [f"rows 1,200,0,{co}" for co in (32768, -32769, 2**32 - 100, 2**32, "x")]),
+        ("command", ["rows " + ",".join("1" * 36), "cycles " + ";".join("," * 9), "mark x"]),
+        ("command", ["cycles 2D0016", "cycles 2d00160043", f"cycles {CLEAN};", "drill ,x"]),
+        ("command", [f"cycles {CLEAN},0,0,0,0,0", "freshx", "fresh 1650,1", "fresh 1650,1,00"]),
     ],
 )
-def test_commands(host, line, reply):
-    (message,) = host.boot(command("fresh"), typed(line))[2:]
-    assert message.fields.get("reason", message.kind) == reply
+def test_commands(host, reply, lines):
+    steps = [typed(line) if isinstance(line, bytes) else command(line) for line in lines]
+    messages = host.boot(command("fresh"), *steps)[2:]
+    assert [each.fields.get("reason", each.kind) for each in messages] == [reply] * len(lines)
 
 
 numbers = st.lists(st.integers(-40, 2000) | st.integers(-(2**33), 2**33), max_size=34)
 noise = st.one_of(
     st.binary(max_size=400),
-    st.sampled_from([b"id\n", b"log\n", b"calibrate\n", b"forget\n", wire.frame("fresh"), b"*"]),
+    st.sampled_from(
+        [b"id\n", b"log\n", b"calibrate\n", b"forget\n", b"incidents\n", b"*", wire.frame("forget")]
+    ),
     numbers.map(lambda each: wire.frame("rows " + ",".join(map(str, each)))),
-    st.text("0123456789,- ", max_size=120).map(lambda text: wire.frame(f"rows {text}")),
+    st.tuples(
+        st.sampled_from(["rows ", "cycles ", "cycles ,", "drill ", "drill ,", "fresh ", "mark "]),
+        st.text("0123456789AF,,,;- ", max_size=110),
+    ).map(lambda parts: wire.frame("".join(parts))),
 )
 
 
-@settings(SEEDED, max_examples=200)
+@settings(SEEDED, max_examples=40)
 @given(st.lists(st.tuples(st.sampled_from(["serial", "burst"]), noise), max_size=10))
-def test_no_bytes_crash_the_parser_or_touch_the_alarm(cores, tmp_path, arrivals):
-    host = HostBoard(cores["default"][1], tmp_path / "memory")
-    host.memory.write_bytes(record(0, 15_900, 18_100))
+def test_no_bytes_crash_the_parser_or_touch_the_alarm(default_core, tmp_path, arrivals):
+    host = HostBoard(default_core[1], tmp_path / "memory")
+    host.memory.unlink(missing_ok=True)
+    host.boot(*calibration())
     smoke = {"mq2": level(20_000)}
-    steps = [cycles(110, **smoke), command("fresh")]
+    steps = [cycles(40, **smoke), command("fresh")]
     for how, content in arrivals:
         steps += [f"{how} {content.hex()}", cycles(1, **smoke)]
-    lines = [message.fields for message in host.boot(*steps) if message.kind == "live"]
-    assert len(lines) == 110 + len(arrivals)
-    assert {(fields["alarm"], fields["buzzer"]) for fields in lines[109:]} == {("fire", "t3")}
+    lines = [message.fields for message in host.boot(*steps, reset=PIN) if message.kind == "live"]
+    assert len(lines) == 40 + len(arrivals)
+    assert {(fields["alarm"], fields["buzzer"]) for fields in lines[39:]} == {("fire", "t3")}

@@ -1,5 +1,7 @@
 """firebayes.toml, and what it changes in the firmware and the emulated board."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from firebayes.codegen.emit.board_sources import board_sources
@@ -8,6 +10,9 @@ from firebayes.codegen.project.chips import BOARDS
 from firebayes.codegen.project.project import FIRMWARE
 from firebayes.codegen.project.settings import Settings, load_settings
 from firebayes.trainer.base.errors import InputError
+from firebayes.trainer.simulation.parts import find_unit
+
+NOMINAL = find_unit("nominal")
 
 
 @pytest.fixture
@@ -32,6 +37,12 @@ def load(tmp_path):
         ('pins.red = "PC0"', "stm32l151c8 has no pin PC0"),
         ('pins.red = "PA13"', "PA13 is needed for flashing"),
         ('pins.blue = "PA4"', "pins.blue is unknown"),
+        ('pins.buzer = "PA4"', "pins.buzer is unknown: did you mean buzzer"),
+        ('pins.dht11 = "none"', "pins.dht11 cannot be left out"),
+        ('pins.mq7 = "none"', 'pins.mq7 is needed for CO.*heater = "fixed"'),
+        ('pins.healthy = "PB7"', "pins.green and pins.healthy both use PB7"),
+        ('outputs.active_low = ["button"]', "button is no output"),
+        ('outputs.active_low = "red"', "outputs.active_low must be a list"),
         ('material.channels.NO2 = "PA0"', "pins.mq2 and material.channels.NO2 both use PA0"),
         ('material.channels.NO2 = "smok"', "name an ADC pin or temperature"),
         ("mq2.divider_top_ohms = 1000", "lets 4.69 V reach a 3.3 V pin"),
@@ -68,12 +79,25 @@ def test_the_heater_pin_is_free_without_a_heater_switch(load):
 )
 def test_a_setting_changes_the_firmware_and_the_emulated_board(load, text):
     assert board_sources(load(text)) != board_sources(Settings())
-    assert renode_platform(load(text)) != renode_platform(Settings())
+    assert renode_platform(load(text), NOMINAL) != renode_platform(Settings(), NOMINAL)
 
 
 def test_channel_names_stay_text_in_c(load):
     header = board_sources(load('[material.channels]\n\'a"; */ \\ é\' = "PA4"'))["fb_board.h"]
     assert '#define FB_CHANNEL_NAMES "a%22%3B%20%2A%2F%20%5C%20%C3%A9"\n' in header
+
+
+def test_a_material_channel_called_co_needs_its_source():
+    model = SimpleNamespace(channels=("CO",), classes=("tea",))
+    with pytest.raises(InputError, match="reads CO: give each an ADC pin"):
+        board_sources(Settings(), model)
+    named = Settings.model_validate({"material": {"channels": {"CO": "co"}}})
+    assert "FB_CHANNEL_SOURCES 3" in board_sources(named, model)["fb_board.h"]
+
+
+def test_no_spare_pin_is_the_nucleos_led(load):
+    settings = load('board = "nucleo_l152re"').with_spare_pins("abcdef")
+    assert "PA5" not in settings.material.pins.values()
 
 
 def test_the_docs_pin_table_is_the_boards():

@@ -1,0 +1,50 @@
+/* Hooks that do as serial commands say. To end the process stands for a hang or a fault. */
+#include <stdlib.h>
+
+#include "fb_hooks.h"
+
+static int16_t smoke;
+static fb_status last;
+static bool die_in_cycle, die_in_smoke;
+
+static void die_if(bool now) {
+    if (now) {
+        exit(0);
+    }
+}
+
+void fb_hook_start(void) {
+    die_if(getenv("DIE_AT_START"));
+}
+
+void fb_hook_cycle(const fb_status *status) {
+    die_if(die_in_cycle);
+    last = *status;
+}
+
+int16_t fb_hook_smoke(void) {
+    die_if(die_in_smoke);
+    return smoke;
+}
+
+bool fb_hook_command(const char *line) {
+    die_if(fb_is(line, "die now"));
+    die_in_cycle |= fb_is(line, "die cycle");
+    die_in_smoke |= fb_is(line, "die smoke");
+    if (line[0] == '=') {
+        smoke = (int16_t)atoi(line + 1);
+    } else if (fb_is(line, "last")) {
+        fb_say("last t=%u temp=%t smoke=%h alarm=%u", last.seconds, last.temperature, last.smoke,
+               last.alarm);
+    } else if (fb_is(line, "formats")) {
+        fb_say("formats d=%d,%d u=%u t=%t,%t h=%h r=%r x=%X,%x%", INT32_MIN, FB_MISSING, UINT32_MAX,
+               -5, FB_MISSING, 1205, 0, 0xBEEFu, 10u);
+    } else if (fb_is(line, "flood")) {
+        for (int count = 0; count < 100; ++count) {
+            fb_say(count % 2 ? "flood of=%s" : "flood of=nothing-but-a-long-format", "a-long-text");
+        }
+    } else {
+        return false;
+    }
+    return true;
+}
