@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from firebayes.codegen.project.project import FIRMWARE, Project
+from firebayes.codegen.project.project import Project
 from firebayes.codegen.project.settings import OUTPUTS, Settings
 from firebayes.hil.eeprom_file import eeprom_with
 from firebayes.trainer.base.errors import CheckFailed
@@ -35,26 +35,29 @@ WORDS = re.compile(rb" (?:alarm|rule|state|led|buzzer|faults|coscale|heater)=\S+
 class HostBuilds:
     """Checks promises, and builds the firmware once for each model and settings that they need."""
 
-    def __init__(self, folder, flags=("-O0",), firmware=FIRMWARE):
-        self.folder, self.flags, self.firmware = Path(folder), flags, firmware
-        self.programs = {}
+    def __init__(self, folder):
+        self.folder, self.programs = folder, {}
 
     def check(self, promise):
         """With each model that it is made for; with only one, if its settings need a build."""
         settings = promise.settings_on(Settings())
         for model in MODELS[promise.model][: 1 if promise.settings else None]:
-            kind = model.hash, settings.model_dump_json()
+            project = Project(settings, model)
+            kind = self.kind_of(project)
             if kind not in self.programs:
-                self.programs[kind] = self.build(Project(settings, model))
+                self.programs[kind] = self.build(project)
             bench = HostBench(self.programs[kind], self.folder / "memory", promise, settings)
             try:
                 promise.check(bench, bench)
             finally:
                 bench.switch_off()
 
+    def kind_of(self, project):
+        return project.model.hash + project.settings.model_dump_json()
+
     def build(self, project):
         folder = Path(tempfile.mkdtemp(dir=self.folder))
-        return host_core.compile_core(project, folder, self.flags, self.firmware)
+        return host_core.compile_core(project, folder, ["-O0"])
 
 
 class Parts(SimulatedSensors):

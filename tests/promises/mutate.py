@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
+from firebayes.codegen.emit.generate import generate_firmware
 from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.promises.steps import HOUR
 from firebayes.trainer.promises.table import PROMISES
@@ -20,6 +22,8 @@ from tests.promises.host_bench import HostBuilds
 
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parents[1]
+CORE = CHECKOUT / "firmware" / "core"
+HARNESS = CHECKOUT / "tests" / "firmware" / "host_board.c"
 
 
 class Mutant(NamedTuple):
@@ -60,8 +64,28 @@ def order_for(mutant):
     return sorted(PROMISES, key=cost)
 
 
-def first_broken(mutant, folder):
-    builds = HostBuilds(folder, ("-O0", "-w"), folder / "firmware")
+class MutantBuilds(HostBuilds):
+    """Compiles only the changed file. The run without a fault leaves all others in `objects`."""
+
+    def __init__(self, folder, objects):
+        super().__init__(folder)
+        self.objects = objects
+
+    def build(self, project):
+        kind = self.objects / f"{zlib.crc32(self.kind_of(project).encode()):08x}"
+        compile_c = ["cc", "-std=c11", "-w", f"-I{kind}", f"-I{CORE}"]
+        if not kind.exists():
+            generate_firmware(project, kind)
+            sources = [*CORE.glob("*.c"), *kind.glob("*.c"), HARNESS]
+            subprocess.run([*compile_c, "-O1", "-c", *sources], cwd=kind, check=True)
+        changed = list(self.folder.glob("firmware/core/*.c"))
+        others = [path for path in kind.glob("*.o") if path.stem not in (c.stem for c in changed)]
+        program = self.folder / kind.name
+        subprocess.run([*compile_c, *changed, *others, "-o", program], check=True)
+        return program
+
+
+def first_broken(mutant, builds):
     for promise in order_for(mutant):
         try:
             builds.check(promise)
@@ -70,8 +94,11 @@ def first_broken(mutant, folder):
     return None
 
 
-def twin_breaks(promise, folder):
+def twin_breaks(mutant, promise, folder):
     """Runs that promise's test on the changed reference, which numba must first compile."""
+    for part in ("firebayes", "trainer", "codegen", "hil", "firmware", "tests"):
+        shutil.copytree(CHECKOUT / part, folder / part, symlinks=True, dirs_exist_ok=True)
+    write(mutant, folder)
     test = f"tests/promises/test_promises.py::test_the_reference_keeps[{promise.name}]"
     environment = os.environ | {"PYTHONPATH": str(folder), "XDG_CACHE_HOME": str(folder / "cache")}
     command = [sys.executable, "-m", "pytest", "--tb=line", test]
@@ -79,20 +106,21 @@ def twin_breaks(promise, folder):
     return "CheckFailed: step" in done.stdout
 
 
-def judge(mutant, with_twin):
+def write(mutant, folder):
+    for path, text in mutant.sources.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, "utf-8")
+
+
+def judge(mutant, objects, with_twin):
     """Whether it was caught, and a line about that."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        parts = ["firebayes", "trainer", "codegen", "hil", "tests"] if with_twin else []
-        for part in ["firmware", *parts]:
-            shutil.copytree(CHECKOUT / part, folder / part, symlinks=True)
-        for path, text in mutant.sources.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(text, "utf-8")
-        promise = first_broken(mutant, folder)
+        write(mutant, folder)
+        promise = first_broken(mutant, MutantBuilds(folder, objects))
         if promise is None:
             return False, f"SURVIVED  {mutant.name}"
-        if with_twin and len(mutant.sources) > 1 and not twin_breaks(promise, folder):
+        if with_twin and len(mutant.sources) > 1 and not twin_breaks(mutant, promise, folder):
             return False, f"UNLIKE    {mutant.name}: only the C breaks: {promise.says}"
     return True, f"caught    {mutant.name}\n              by: {promise.says}"
 
@@ -108,13 +136,14 @@ def main():
     ]
     if not chosen:
         sys.exit("no fault has such a name")
-    if not judge(Mutant("no fault", {}), False)[1].startswith("SURVIVED"):
-        sys.exit("the firmware breaks a promise as it is: run `make test` first")
     caught = 0
-    verdicts = (delayed(judge)(mutant, options.twins) for mutant in chosen)
-    for was_caught, line in Parallel(options.jobs, return_as="generator")(verdicts):
-        caught += was_caught
-        print(line, flush=True)
+    with tempfile.TemporaryDirectory() as objects:
+        if judge(Mutant("no fault", {}), Path(objects), False)[0]:
+            sys.exit("the firmware breaks a promise as it is: run `make test` first")
+        verdicts = (delayed(judge)(mutant, Path(objects), options.twins) for mutant in chosen)
+        for was_caught, line in Parallel(options.jobs, return_as="generator")(verdicts):
+            caught += was_caught
+            print(line, flush=True)
     print(f"The promises caught {caught} of {len(chosen)} faults.")
     sys.exit(caught < len(chosen))
 
