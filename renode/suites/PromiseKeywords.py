@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from SuiteKeywords import SuiteKeywords
 
 from firebayes.hil.emulated_board import EmulatedBoard
+from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.promises.promise import Start
 from firebayes.trainer.promises.reference_bench import as_log
 from firebayes.trainer.promises.table import PROMISES
@@ -13,20 +14,24 @@ from firebayes.trainer.promises.trial import AirRows, Fields, spans_between, ver
 from firebayes.trainer.simulation.air import Air
 from firebayes.trainer.spec.units import TICK_S
 
-SHORT_PROMISES = {promise.says: promise for promise in PROMISES if promise.renode}
-
 
 class PromiseKeywords(SuiteKeywords):
+    def short_promises(self) -> list[str]:
+        return [promise.says for promise in PROMISES if promise.renode]
+
     def promise_should_be_kept(self, says: str) -> None:
         """Afterwards, also holds every cycle against the reference."""
-        promise = SHORT_PROMISES[says]
+        (promise,) = (promise for promise in PROMISES if promise.says == says)
         self.new_board(promise.unit, **promise.settings)
         if promise.start is not Start.NEW:
             # The wait for a first CO reading would be most of some promises' time.
             start = self.board.commission if promise.needs_co else self.board.start_calibrated
             start(Air(**promise.room), co_known=promise.start is Start.COMMISSIONED)
         bench = _Pins(self.board)
-        promise.check(bench, bench)
+        try:
+            promise.check(bench, bench)
+        except CheckFailed as error:
+            raise CheckFailed(f"{says}: {error}") from None
         self.check_board()
 
 
