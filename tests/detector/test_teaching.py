@@ -66,7 +66,7 @@ def test_a_second_lesson_keeps_the_first(cli, project):
         (dinner(2, co=80), "more than 30 ppm of CO"),
         (dinner(0, heat=30), "the thermometer's ceiling"),
         (dinner(4.8, heat=8, co=25), "later than a photoelectric one"),
-        (dinner(4.15, heat=0, co=0), "a weak MQ-2"),
+        (dinner(4, heat=0, co=0), "a weak MQ-2"),
     ],
 )
 def test_what_cannot_be_silenced_safely_changes_nothing_and_says_why(cli, project, incident, why):

@@ -32,7 +32,7 @@ _HEADROOMS = (1.15, 1.05, 1.0)
 _DEADLINE_WEIGHT = 10
 """Of a fire's last row before a photoelectric alarm trips. All its other rows together weigh 1."""
 
-_NEW_UNITS_SHARE = 0.95
+_NEW_UNITS_SHARE = 0.9
 """Of the smoke at which every unit must sound. The rest is for a sensor's age and the weather."""
 
 
