@@ -10,7 +10,7 @@ import subprocess
 import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -24,8 +24,6 @@ from firebayes.trainer.simulation.air import Air
 from firebayes.trainer.simulation.parts import NOMINAL, Unit
 
 RENODE_FILES = Path(__file__).resolve().parent.parent / "renode"
-TETHER = ("sh", "-c", '{ cat; kill -9 0; } | { "$@"; kill -9 0; }', "sh")
-"""Put before a command in a new session, this ends it with its input, even if we are killed."""
 HEADLESS = ("--disable-gui", "--console", "--plain", "--hide-log")
 _COMMAND_TIMEOUT_S = 600
 _DONE = "# done"
@@ -83,6 +81,23 @@ class _Monitor:
         self._lines.put(None)
 
 
+def tethered(
+    command: Sequence[str], environment: dict[str, str], folder: Path | None = None
+) -> "subprocess.Popen[str]":
+    """A process that ends, with all its children, when its input does: also if we are killed."""
+    return subprocess.Popen(
+        ["sh", "-c", '{ cat; kill -9 0; } | { "$@"; kill -9 0; }', "sh", *command],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        start_new_session=True,
+    )
+
+
 @contextmanager
 def renode_home(tool: Renode) -> Iterator[tuple[Path, dict[str, str]]]:
     """A folder for one Renode, and an environment that keeps its files out of the user's.
@@ -134,17 +149,7 @@ def renode() -> Iterator[Execute]:
     tool = find_renode()
     with (
         renode_home(tool) as (folder, environment),
-        subprocess.Popen(
-            [*TETHER, *tool.command, *HEADLESS],
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            start_new_session=True,
-        ) as process,
+        tethered([*tool.command, *HEADLESS], environment, folder) as process,
     ):
         monitor = _Monitor(process)
         try:

@@ -2,13 +2,12 @@
 
 import io
 import shlex
-import subprocess
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from firebayes.hil.emulator import HEADLESS, TETHER, models_source, renode_home
+from firebayes.hil.emulator import HEADLESS, models_source, renode_home, tethered
 from firebayes.hil.renode_tool import find_renode
 from firebayes.trainer.base.errors import CheckFailed, InputError
 from firebayes.trainer.base.files import write_files, write_whole
@@ -52,16 +51,7 @@ def run_suites(
             *("--results-dir", str(folder), *options),
             *(str(suite.resolve()) for suite in suites),
         ]
-        with subprocess.Popen(
-            [*TETHER, *command],
-            env=environment | {"PYTHONUNBUFFERED": "1"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            start_new_session=True,
-        ) as runner:
+        with tethered(command, environment | {"PYTHONUNBUFFERED": "1"}) as runner:
             for line in runner.stdout or ():
                 if str(folder) not in line:
                     print(line, end="", file=progress, flush=True)

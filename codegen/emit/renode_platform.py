@@ -11,6 +11,7 @@ from firebayes.codegen.project.settings import OUTPUTS, Settings
 from firebayes.trainer.simulation import physics
 from firebayes.trainer.simulation.parts import Unit
 from firebayes.trainer.spec import wire
+from firebayes.trainer.spec.dht import DHT_PARTS, Encoding
 
 
 def renode_platform(settings: Settings, unit: Unit) -> str:
@@ -26,6 +27,7 @@ def renode_platform(settings: Settings, unit: Unit) -> str:
         chip=settings.chip,
         clock_hz=CLOCK_HZ,
         baud=wire.BAUD,
+        dht_in_words=DHT_PARTS[settings.dht11.part].encoding == Encoding.WORDS,
         unit=unit,
         physics=physics,
         pins=pins,

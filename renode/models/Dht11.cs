@@ -38,7 +38,8 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         public Overheated AboveRange { get; set; }
         // The next frames, this many, have a wrong checksum.
         public int BadFrames { get; set; }
-        public bool Dht22 { get; set; }
+        // Its frame is two words of tenths, as a DHT22's is.
+        public bool Words { get; set; }
         // The newer DHT11 reads tenths, and from -20 to 60 C.
         public bool Tenths { get; set; }
         // Stretches the whole waveform, as the part's own oscillator does.
@@ -127,7 +128,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
             pins.SetOutside(pin, fault != Faults.Stuck);
         }
 
-        private bool InWords => Dht22 != (fault == Faults.OtherPart);
+        private bool InWords => Words != (fault == Faults.OtherPart);
         private double Floor => InWords ? -40 : Tenths ? -20 : 0;
         private double Ceiling => InWords ? 80 : Tenths ? 60 : 50;
 

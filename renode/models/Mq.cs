@@ -98,8 +98,7 @@ namespace Antmicro.Renode.Peripherals.Firebayes
         public double SpikeSeconds { get; set; }
         public double SettleSeconds { get; set; }
 
-        // The RMS voltage that the switch gives the heater, and how long its last phases at 5 and 1.4 V lasted.
-        public double HeaterVolts => phase.Volts;
+        // How long the heater's last phases at 5 and at 1.4 V RMS lasted.
         public double HighSeconds { get; private set; }
         public double LowSeconds { get; private set; }
 
