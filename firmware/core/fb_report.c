@@ -59,48 +59,53 @@ static uint32_t pair(int16_t first, int16_t second) {
 static fb_serial_part state_part, inputs_part, evidence_part;
 
 static void add_state(const fb_event *now, const fb_device *device, fb_scene shown) {
-    const uint32_t state = fb_device_state(device), high = fb_device_heater_high(device);
+    const uint32_t state = fb_device_state(device);
     int16_t base[FB_INPUTS];
     fb_detector_baselines(&device->detector, base);
     const uint32_t key[] = {
         now->faults,
         now->marks,
         pair(base[0], base[1]),
-        pair(base[2], (int16_t)((uint32_t)(shown.light | shown.sound << 4) | state << 8 |
-                                high << 11 | device->co_scale << 12)),
+        pair(base[2],
+             (int16_t)(shown.light | shown.sound << 4 | (int)state << 8 | device->co_scale << 12)),
         pair(device->clean[FB_MQ2], device->clean[FB_MQ7]),
     };
     if (!fb_serial_repeat_part(&state_part, key, sizeof key / sizeof key[0])) {
         add_condition(now);
-        fb_serial_add(" state=%s heater=%s led=%s buzzer=%s coscale=%s base=%t,%h,%t air=%r,%r",
-                      fb_text_name(FB_STATE_NAMES, state),
-                      !FB_HAS_CO ? "fixed"
-                      : high     ? "high"
-                                 : "low",
-                      fb_panel_led_name(shown.light), fb_panel_buzzer_name(shown.sound),
+        fb_serial_add(" state=%s led=%s buzzer=%s coscale=%s base=%t,%h,%t air=%r,%r ohms=",
+                      fb_text_name(FB_STATE_NAMES, state), fb_panel_led_name(shown.light),
+                      fb_panel_buzzer_name(shown.sound),
                       fb_text_name(FB_CO_SCALE_NAMES, device->co_scale), base[0], base[1], base[2],
                       ohms_of(device->clean[FB_MQ2]), ohms_of(device->clean[FB_MQ7]));
         fb_serial_end_part(&state_part);
     }
 }
 
+/* The MQ-2's resistance and the levels change in every cycle; what stands between them, seldom. */
 static void add_inputs(const fb_device *device, const fb_raw *raw) {
     const fb_reading *reading = &device->reading;
     const uint8_t *frame = raw->frame;
+    const bool high = fb_device_heater_high(device);
     const uint32_t key[] = {
         (uint32_t)frame[0] << 24 | (uint32_t)frame[1] << 16 | (uint32_t)frame[2] << 8 | frame[3],
-        pair((int16_t)(frame[4] | raw->line << 8), reading->co),
+        (uint32_t)(frame[4] | raw->line << 8 | high << 16),
         pair(reading->temperature, device->humidity),
+        pair(reading->co, device->log_ohms[FB_MQ7]),
     };
+    fb_serial_add("%r", ohms_of(device->log_ohms[FB_MQ2]));
     if (!fb_serial_repeat_part(&inputs_part, key, sizeof key / sizeof key[0])) {
-        fb_serial_add(" temp=%t rh=%t co=%t raw=%X%x,%u,", reading->temperature, device->humidity,
-                      reading->co, key[0], frame[4], raw->line);
+        fb_serial_add(
+            ",%r heater=%s temp=%t rh=%t co=%t raw=%X%x,%u,", ohms_of(device->log_ohms[FB_MQ7]),
+            !FB_HAS_CO ? "fixed"
+            : high     ? "high"
+                       : "low",
+            reading->temperature, device->humidity, reading->co, key[0], frame[4], raw->line);
         fb_serial_end_part(&inputs_part);
     }
-    const bool plain = !raw->co_meter && raw->own_smoke == FB_MISSING && !raw->board_faults;
-    fb_serial_add(plain ? "%u,%u,%u,%u" : "%u,%u,%u,%u,%u,%d,%u", raw->levels[FB_MQ2],
-                  raw->levels[FB_MQ7], raw->vref, raw->events, raw->co_meter, raw->own_smoke,
-                  raw->board_faults);
+    fb_serial_add("%u,%u,%u,%u", raw->levels[FB_MQ2], raw->levels[FB_MQ7], raw->vref, raw->events);
+    if (raw->co_meter || raw->own_smoke != FB_MISSING || raw->board_faults) {
+        fb_serial_add(",%u,%d,%u", raw->co_meter, raw->own_smoke, raw->board_faults);
+    }
 }
 
 /* The class follows from the scores, and the shares change only with them. */
@@ -110,7 +115,7 @@ static void add_evidence(const fb_device *device) {
     if (!fb_serial_repeat_part(&evidence_part, &key, 1)) {
         uint8_t shares[FB_INPUTS];
         fb_detector_shares(&device->detector, shares);
-        fb_serial_add(" class=%s score=%d,%d share=%u,%u,%u",
+        fb_serial_add(" class=%s score=%d,%d share=%u,%u,%u smoke=",
                       fb_text_name(FB_CLASS_NAMES, result->fire_class), result->scores[0],
                       result->scores[1], shares[0], shares[1], shares[2]);
         fb_serial_end_part(&evidence_part);
@@ -123,8 +128,7 @@ static void begin_status(const char *head, const fb_event *now, const fb_device 
     add_state(now, device, shown);
     add_inputs(device, raw);
     add_evidence(device);
-    fb_serial_add(" ohms=%r,%r smoke=%h", ohms_of(device->log_ohms[FB_MQ2]),
-                  ohms_of(device->log_ohms[FB_MQ7]), device->reading.smoke);
+    fb_serial_add("%h", device->reading.smoke);
 }
 
 void fb_report_live(const fb_event *now, const fb_device *device, fb_scene shown,

@@ -128,8 +128,9 @@ void adc_take(fb_raw *raw) {
     uint32_t even = 0, odd = 0;
     const volatile uint32_t *scans = burst_samples;
     do {
-        even += *scans++;
-        odd += *scans++;
+        even += scans[0] + scans[2];
+        odd += scans[1] + scans[3];
+        scans += 4;
     } while (scans != &burst_samples[BURST_SCANS]);
     raw->levels[FB_MQ2] = level_of((even & UINT16_MAX) + (odd & UINT16_MAX), BURST_SCANS);
     raw->levels[FB_MQ7] = level_of((even >> 16) + (odd >> 16), BURST_SCANS);
