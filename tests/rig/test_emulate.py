@@ -48,7 +48,9 @@ def test_a_night_that_nobody_hears_is_there_after_a_power_cut(cli, tmp_path):
         assert link.identify().fields["boot"] == "2"
         while int(link.expect("live").fields["t"]) < 10:  # A boot is counted once it has lasted.
             pass
-        first_alarm = next(e for e in link.replies_to("log", "event") if "rule" in e.fields)
+        first_alarm = link.request("log", "event")
+        while "rule" not in first_alarm.fields:
+            first_alarm = link.expect("event")
         assert (first_alarm.fields["boot"], first_alarm.fields["alarm"]) == ("1", "fire")
 
         process.send_signal(signal.SIGUSR1)
