@@ -12,7 +12,7 @@ import typer
 
 from benchmarks import fire, material
 from benchmarks.counting import FLAGS, Entry, compiler_version, measure
-from benchmarks.cycle import count_cycles
+from benchmarks.cycle import measure_cycles
 from firebayes.codegen.project.chips import CLOCK_HZ
 from firebayes.codegen.project.project import Project
 from firebayes.codegen.project.settings import Settings
@@ -106,11 +106,15 @@ def _firmware() -> dict[str, float]:
     image = build(project)
     with emulated_board(project, image=image.bin) as board:
         board.commission()
-        counts = count_cycles(board)
+        cycles = measure_cycles(board)
+    counts = [cycle.instructions for cycle in cycles if not cycle.eeprom_writes]
+    writing = [cycle.instructions for cycle in cycles if cycle.eeprom_writes]
     mean = statistics.mean(counts)
     return {
         "instructions": round(mean),
         "worst_instructions": max(counts),
+        "cycles_that_write_eeprom": len(writing),
+        "worst_instructions_when_writing": max(writing, default=0),
         "percent_awake": round(100 * mean * CYCLES_PER_INSTRUCTION / CLOCK_HZ / TICK_S, 3),
         "flash_bytes": image.flash_bytes,
         "ram_bytes": image.ram_bytes,

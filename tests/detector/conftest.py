@@ -2,14 +2,7 @@ import pytest
 
 from firebayes.trainer.datasets.scenarios import FIRES, simulate
 from firebayes.trainer.learning.training import train
-from firebayes.trainer.spec.model import METHODS, LookupTable, Model
-
-
-@pytest.fixture(scope="session")
-def deaf_model():
-    """A user's worst model: it answers NF to everything."""
-    table = LookupTable(feature="smoke", shift=0, sf=[0], of=[0])
-    return Model(method="nb", bias=(-100, -100), tables=[table])
+from firebayes.trainer.spec.model import METHODS
 
 
 @pytest.fixture(scope="session")
