@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.host_jobs import JOBS, MADE_BY, Job
+from firebayes.trainer.base.errors import CheckFailed
 from firebayes.trainer.base.files import write_whole
 from firebayes.trainer.report.table import Table, number, print_tables
 
@@ -47,7 +48,10 @@ def main(words: list[str]) -> None:
         _prepare(jobs.values(), folder)
         for name, job in jobs.items():
             print(f"Timing {name}", file=sys.stderr)
-            costs[name] = _measure(job, folder)
+            try:
+                costs[name] = _measure(job, folder)
+            except CheckFailed as error:
+                print(error, file=sys.stderr)
             report = json.dumps({each: cost._asdict() for each, cost in costs.items()}, indent=2)
             write_whole(_OUTPUT, report + "\n")
     rows = [
@@ -56,6 +60,8 @@ def main(words: list[str]) -> None:
     ]
     note = f"The median of up to {_MOST_RUNS} runs, on {os.cpu_count()} cores."
     print_tables([Table("On the host", ["job", "s", "cores", "MB", ""], rows, note)])
+    if failed := jobs.keys() - costs.keys():
+        sys.exit(f"These jobs failed: {'; '.join(sorted(failed))}")
 
 
 def _prepare(jobs: Iterable[Job], folder: str) -> None:
@@ -113,7 +119,7 @@ def _run(job: Job, folder: str) -> Cost:
         printed.seek(0)
         figure = printed.read().strip()
     if status:
-        sys.exit(f"`{job.command}` failed:\n{complaint}")
+        raise CheckFailed(f"`{job.command}` failed:\n{complaint}")
     return Cost(
         seconds, (usage.ru_utime + usage.ru_stime) / seconds, usage.ru_maxrss / 1024, figure
     )
