@@ -78,10 +78,10 @@ class Board:
         """Send a command of the serial protocol, and return the next line of that kind."""
         start = len(self.messages)
         self._type(b"\n" + wire.frame(command))
-        reply = self._await(lambda message: message.kind == kind, REPLY_TIMEOUT_S, start)
-        if reply is None:
-            raise CheckFailed(f"the board did not answer `{command}`")
-        return reply
+        for message in self._lines(REPLY_TIMEOUT_S, start):
+            if message.kind == kind:
+                return message
+        raise CheckFailed(f"the board did not answer `{command}`")
 
     def identify(self) -> dict[str, str]:
         """The fields of the `id` line."""
@@ -130,11 +130,6 @@ class Board:
 
     def _statuses(self, timeout_s: float) -> Iterator[Status]:
         return filter(None, map(self._status_in, self._lines(timeout_s)))
-
-    def _await(
-        self, wanted: Callable[[Message], bool], timeout_s: float, start: int | None = None
-    ) -> Message | None:
-        return next(filter(wanted, self._lines(timeout_s, start)), None)
 
     def _lines(
         self, timeout_s: float, start: int | None = None, step_s: float = TICK_S

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from firebayes.codegen.project.project import Project
 from firebayes.hil.raw_run import RawRun, made_runs
 from firebayes.hil.results import Result
-from firebayes.hil.results import require as require
 from firebayes.hil.target import CYCLE_COLUMNS, ROW_COLUMNS, Target
 from firebayes.trainer.base.errors import ToolMissing
 from firebayes.trainer.logs.log import AnyLog, Log, RawLog
