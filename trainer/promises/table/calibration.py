@@ -199,4 +199,12 @@ PROMISES = (
         Stays(5 * MINUTE, alarm="fire"),
         whole=True,
     ),
+    Promise(
+        "A long press begins a calibration; held at power-on, it forgets the last",
+        Press(4),
+        Within(4, state="calibrating"),
+        PowerCut(holding_button_s=8),
+        Within(4, cal="forgotten"),
+        renode=True,
+    ),
 )

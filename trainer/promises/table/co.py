@@ -7,11 +7,13 @@ from firebayes.trainer.promises.steps import (
     OFF,
     Air,
     Fail,
+    Mend,
     Pins,
     Press,
     Reads,
     Repeat,
     Stays,
+    Wait,
     Within,
 )
 from firebayes.trainer.promises.table.common import (
@@ -142,6 +144,17 @@ PROMISES = (
         *CO_ALARM,
         Fail("mq7-heater"),
         Stays(30 * MINUTE, alarm="co"),
+        needs_co=True,
+    ),
+    Promise(
+        "An MQ-7 that comes back must see clean air for the whole 3 minutes",
+        *CO_ALARM,
+        Fail("mq7-open"),
+        Wait(10 * MINUTE),
+        Air(co_ppm=0),
+        Mend(),
+        Stays(178, alarm="co"),
+        Within(160, alarm="none"),
         needs_co=True,
     ),
 )
