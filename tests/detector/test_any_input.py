@@ -12,9 +12,10 @@ from firebayes.trainer.learning.training import train
 from firebayes.trainer.logs.log import Log
 from firebayes.trainer.logs.logfile import read_log
 from firebayes.trainer.promises.promise import DEAF_MODEL
-from firebayes.trainer.reference.detector import Detector, classify
+from firebayes.trainer.reference.detector import Detector, classify, empty_trace
 from firebayes.trainer.spec.model import METHODS, load_model
-from firebayes.trainer.spec.units import ALARMS
+from firebayes.trainer.spec.rules import FOLLOWED, Feature
+from firebayes.trainer.spec.units import ALARMS, MISSING
 
 SHIPPED = load_model()
 CLEAN = (22.0, 0.0, 0.0)
@@ -69,6 +70,35 @@ def test_the_rules_count_seconds_and_not_rows(step_s):
 
     assert 18 <= first(10) <= 20
     assert 50 <= first(5.1) <= 60
+
+
+@pytest.mark.parametrize(("flags", "smoke_limit"), [(0, 150), (FOLLOWED, 50)])
+def test_the_baselines_follow_a_slow_drift_only_so_far(flags, smoke_limit):
+    def left_of(smoke, co):
+        ramp = np.linspace((220, 0, 0), (220, smoke, co), 2000).round()
+        rows = empty_trace(len(ramp))
+        Detector(None).feed(ramp, np.full(len(ramp), 900), flags, rows)
+        return rows.instant[-1, [Feature.SMOKE, Feature.CO]].tolist()
+
+    assert left_of(40, 90) == pytest.approx([0, 0], abs=1)
+    assert left_of(160, 200) == [160 - smoke_limit, 100]
+
+
+def test_the_baselines_stand_still_while_any_sensor_is_elevated():
+    for smoke, co in ((130, 50), (40, 160)):
+        rows = empty_trace(30)
+        Detector(None).feed([[220, smoke, co]] * 30, [900] * 30, trace=rows)
+        assert rows.instant[-1, [Feature.SMOKE, Feature.CO]].tolist() == pytest.approx(
+            [smoke, co], abs=1
+        )
+
+
+@pytest.mark.parametrize(("sensor", "seconds"), [(0, 16), (1, 16), (2, 180)])
+def test_a_silent_sensor_is_a_fault_after_its_time(sensor, seconds):
+    readings = np.tile([220, 0, 0], (100, 1))
+    readings[1:, sensor] = MISSING
+    alarm = Detector(SHIPPED).feed(readings, [1] * 100).alarm
+    assert 2 * alarm.tolist().index(ALARMS.index("fault")) == seconds
 
 
 def test_one_row_at_the_ceiling_is_one_frame_however_long_it_is_held():

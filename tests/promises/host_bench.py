@@ -29,7 +29,7 @@ HARNESS_VREFINT_CAL = 1650
 CYCLES_AT_ONCE = 1000
 """Their steps fit into a pipe, so that writing them never waits for a reader."""
 CHATTER = [button(True), wait(0.1), button(False), wait(0.1)] * 8
-WORDS = re.compile(rb" (?:alarm|rule|state|led|buzzer|faults|coscale|heater)=\S+")
+WORDS = re.compile(rb" (?:alarm|rule|state|led|buzzer|faults|coscale|heater|remote)=\S+")
 
 
 class HostBuilds:
@@ -61,18 +61,18 @@ class HostBuilds:
 
 
 class Parts(SimulatedSensors):
-    """The sensors, and a button that can fail too."""
+    """The sensors, and a button and a wire that can fail too."""
 
-    button_fault = None
+    board_fault = None
 
     def inject_fault(self, fault):
-        if fault in ("button-stuck", "button-chatter"):
-            self.button_fault = fault
+        if fault in ("button-stuck", "button-chatter", "interconnect-grounded"):
+            self.board_fault = fault
         else:
             super().inject_fault(fault)
 
     def clear_faults(self):
-        self.button_fault = None
+        self.board_fault = None
         super().clear_faults()
 
 
@@ -123,12 +123,13 @@ class HostBench:
         return lines
 
     def steps_for(self, raws):
-        yield button(self.held or self.sensors.button_fault == "button-stuck")
+        yield button(self.held or self.sensors.board_fault == "button-stuck")
+        yield "wire low" if self.sensors.board_fault == "interconnect-grounded" else "wire free"
         frames = raws["frame"].tobytes().hex(" ", raws["frame"].shape[1]).split()
         vref = raws["vref"] * HARNESS_VREFINT_CAL // VREFINT_CAL
         levels = np.column_stack([raws["line"], raws["mq2"], raws["mq7"], vref]).tolist()
         for frame, (line, mq2, mq7, vref) in zip(frames, levels, strict=True):
-            if self.sensors.button_fault == "button-chatter":
+            if self.sensors.board_fault == "button-chatter":
                 yield from CHATTER
             yield f"cycles 1 {frame} {line} {mq2} {mq7} {vref}"
 

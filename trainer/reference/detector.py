@@ -231,7 +231,8 @@ def _feed(
                 trace.evidence[row, column] = evidence[column]
 
 
-def _empty_trace(rows: int) -> Trace:
+def empty_trace(rows: int) -> Trace:
+    """For `Detector.feed` to fill."""
     shape = rows, rules.FEATURES
     return Trace(np.empty(shape, np.int16), np.empty(shape, np.int16), np.empty(rows, np.bool_))
 
@@ -291,7 +292,7 @@ class Detector:
         answers = Answers(
             np.empty(rows, np.uint8), np.empty(rows, np.uint8), np.empty((rows, 2), np.int16)
         )
-        trace, began = trace or _empty_trace(0), np.empty(0, np.uint8) if began is None else began
+        trace, began = trace or empty_trace(0), np.empty(0, np.uint8) if began is None else began
         _feed(self._state, self._tables, readings, ticks, flags, answers, trace, began)
         return answers
 
@@ -392,7 +393,7 @@ def sounding_rules(
 
 def trace(log: Log) -> Trace:
     """What a model is shown at each row of `log`."""
-    rows = _empty_trace(len(log))
+    rows = empty_trace(len(log))
     Detector(None).feed(log.readings(), log.ticks(), log.flags, rows)
     return rows
 

@@ -13,6 +13,7 @@ from firebayes.trainer.promises.steps import (
     Repeat,
     Send,
     Stays,
+    Wait,
     Within,
 )
 from firebayes.trainer.promises.table.common import (
@@ -121,6 +122,8 @@ PROMISES = (
         Fail("sensor-sag"),
         Stays(12 * HOUR, alarm=QUIET),
         Mend(),
+        Stays(MINUTE, alarm=QUIET),
+        Reads("smoke", -0.3, 0.9),
         Stays(HOUR, alarm=QUIET),
     ),
     Promise(
@@ -131,5 +134,21 @@ PROMISES = (
         Air(temperature_c=30, humidity_pct=35, over=2 * HOUR),
         Stays(2 * HOUR, alarm="none"),
         Reads("smoke", -0.25, 0.25),
+    ),
+    Promise(
+        "The fault of a deaf MQ-2 lasts 2 h after its resistance is back",
+        Fail("mq2-range"),
+        Wait(MINUTE),
+        Mend(),
+        Stays(118 * MINUTE, faults="mq2-range"),
+        Within(4 * MINUTE, alarm="none"),
+    ),
+    Promise(
+        "Sensors that lose their power end no alarm",
+        *FIRE_ON_SMOKE,
+        Fail("sensor-supply"),
+        Stays(10 * MINUTE, alarm="fire"),
+        Mend(),
+        Stays(10 * MINUTE, alarm="fire"),
     ),
 )

@@ -24,13 +24,18 @@ from firebayes.trainer.promises.table.common import (
     TEMPORAL_3,
 )
 
+_EQUIPPED = {
+    "pins": {"fire_relay": "PB12", "co_relay": "PB13", "healthy": "PB14", "interconnect": "PB15"}
+}
+
 PROMISES = (
     Promise(
         "A tap of 60 ms in clean air is the self-test",
         Press(0.06),
-        Within(4, state="test", led="green+yellow+red"),
+        Within(4, state="test", led="green+yellow+red", buzzer="t3"),
         Pins(2, green=ON, yellow=ON, red=ON),
-        Within(6, state="ready"),
+        Within(2, buzzer="t4"),
+        Within(2, state="ready"),
         Stays(10, alarm="none", faults="none"),
         renode=True,
     ),
@@ -49,6 +54,8 @@ PROMISES = (
         Within(30, faults="button"),
         Stays(MINUTE, state="ready"),
         Mend(),
+        Stays(28, faults="button"),
+        Within(6, faults="none"),
         Stays(MINUTE, state="ready", cal="none"),
         whole=True,
     ),
@@ -89,7 +96,7 @@ PROMISES = (
         Fail("dht11-absent"),
         Wait(10),
         Pins(4, healthy=OFF),
-        settings={"pins": {"fire_relay": "PB12", "co_relay": "PB13", "healthy": "PB14"}},
+        settings=_EQUIPPED,
         whole=True,
     ),
     Promise(
@@ -98,6 +105,31 @@ PROMISES = (
         *HUSH,
         Fail("button-stuck"),
         Within(30, faults="button", buzzer="t3"),
+        whole=True,
+    ),
+    Promise(
+        "A board calls the others in CO and in a fire, until it is hushed",
+        *CO_ALARM,
+        Wait(2),
+        Pins(4, interconnect=(0.3, 0.7)),
+        *FIRE_ON_SMOKE,
+        Wait(2),
+        Pins(4, interconnect=ON),
+        *HUSH,
+        Wait(2),
+        Pins(4, interconnect=OFF),
+        settings=_EQUIPPED,
+        whole=True,
+    ),
+    Promise(
+        "Another board's fire sounds here too, with its own light, and latches nothing",
+        Fail("interconnect-grounded"),
+        Within(4, remote="fire", alarm="none"),
+        Wait(2),
+        Pins(10, green=OFF, yellow=(0.5, 0.5), red=(0.5, 0.5), buzzer=TEMPORAL_3, fire_relay=OFF),
+        Mend(),
+        Within(6, led="green", buzzer="off"),
+        settings=_EQUIPPED,
         whole=True,
     ),
 )
