@@ -46,6 +46,7 @@ int16_t fb_hook_smoke(void);
 
 /* Sends one line, with its number and checksum. Programs read only lines of the form
  * "kind key=value ...", with kind and keys in lower case and no space in a value.
+ * A line of up to 200 characters always fits; what does not is dropped.
  *
  * The format is not printf's. It knows only these, each for an integer of up to 32 bits or a text:
  *     %d %u     signed, unsigned
