@@ -29,8 +29,3 @@ def measure_cycles(board: EmulatedBoard, count: int = 300) -> list[Cycle]:
         cycles.append(Cycle(after[0] - before[0], after[1] - before[1]))
         before = after
     return cycles
-
-
-def count_cycles(board: EmulatedBoard) -> list[int]:
-    """Instructions in each cycle in which the EEPROM is not written."""
-    return [cycle.instructions for cycle in measure_cycles(board) if not cycle.eeprom_writes]

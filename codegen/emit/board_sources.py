@@ -26,7 +26,6 @@ from firebayes.trainer.spec.units import ALARMS, CLASSES, TICK_S
 if TYPE_CHECKING:
     from firebayes.trainer.material.model import MaterialModel
 
-ROWS_PER_LINE = wire.ROWS_PER_LINE
 CHANNEL_SCALE = 100
 """Material channels are reported in hundredths of their unit."""
 _HEATER_LOW_VOLTS, _HEATER_HIGH_VOLTS = 1.4, 5.0
@@ -34,11 +33,6 @@ _SEND_BYTES = 576
 """Room for a live line with many faults and a calibration's result, or for any reply."""
 _MQS = ("mq2", "mq7")
 _CHARS_PER_VALUE = len("-2147483648,")
-
-
-def line_bytes(with_material: bool) -> int:
-    """The most bytes of a command, with its line end."""
-    return 256 if with_material else 128
 
 
 def settings_hash(settings: Settings) -> str:
@@ -55,10 +49,11 @@ def board_sources(settings: Settings, material: "MaterialModel | None" = None) -
     channel_names = ",".join(quote(name, safe="") for name in channels)
     longest_class = max(len(quote(name, safe="")) for name in material.classes) if material else 0
     for_channels = len(channel_names) + _CHARS_PER_VALUE * len(channels) + 2 * longest_class
+    line_bytes = 256 if material else 128
     numbers = {
         "SEND_BYTES": _SEND_BYTES + (for_channels + 64 if channels else 0),
-        "LINE_BYTES": line_bytes(material is not None),
-        "INBOX_BYTES": 2 * line_bytes(material is not None),
+        "LINE_BYTES": line_bytes,
+        "INBOX_BYTES": 2 * line_bytes,
         "DRILL_TICKS": wire.DRILL_S // TICK_S,
         "CHANNELS": len(channels),
         "CHANNEL_PINS": len(pins),

@@ -74,7 +74,8 @@ def parse(line: bytes) -> Message | None:
 def parse_raw(text: str) -> Raw:
     """The input of one cycle, from the `raw` of a `live` line."""
     data, *rest = text.split(",")
-    line, mq2, mq7, vref, events, meter, smoke, faults = *map(int, rest), *_NO_RAW[1 + len(rest) :]
+    numbers = [*map(int, rest), *_NO_RAW[1:][len(rest) :]]
+    line, mq2, mq7, vref, events, meter, smoke, faults = numbers
     return Raw(
         bytes.fromhex(data), Line(line), mq2, mq7, vref, Event(events), meter, smoke, Fault(faults)
     )
