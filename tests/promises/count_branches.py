@@ -17,6 +17,7 @@ TESTS = [
     "tests/promises/test_promises.py::test_the_firmware_keeps",
     "tests/sensors/test_device_in_c.py",
     "tests/firmware",
+    "--ignore=tests/firmware/test_image.py",
 ]
 
 

@@ -43,7 +43,15 @@ PROMISES = (
     *(_comes_and_goes(f"dht11-{kind}", 8) for kind in _DHT_FAULTS),
     _comes_and_goes("mq2-open", 8),
     _comes_and_goes("mq7-open", 154),
-    _comes_and_goes("mq7-heater", 15 * MINUTE),
+    Promise(
+        "An MQ-7 that ignores its heater is never green after 15 minutes, until it is mended",
+        Fail("mq7-heater"),
+        Within(15 * MINUTE, faults="mq7-heater"),
+        Stays(HOUR, faults="mq7-heater", alarm=("fault", "co")),
+        Mend(),
+        Within(15 * MINUTE, alarm="none", faults="none"),
+        needs_co=True,
+    ),
     _comes_and_goes("adc", 154),
     Promise(
         "A fault flashes yellow and chirps, and an alarm comes before it",
