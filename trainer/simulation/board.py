@@ -25,6 +25,10 @@ class SimulatedBoard:
     `board_faults` stand for those that the firmware finds outside the device.
     """
 
+    _cycles: int
+    _events: Event
+    _co_meter: int
+
     def __init__(
         self,
         model: Model | None,
@@ -74,6 +78,4 @@ class SimulatedBoard:
     def _start(self, boot: Boot) -> None:
         self.device = Device(self._model, self.sensors.settings, boot)
         self._warm = boot.warm
-        self._cycles: int = 0
-        self._events: Event = Event(0)
-        self._co_meter: int = 0
+        self._cycles, self._events, self._co_meter = 0, Event(0), 0
