@@ -118,6 +118,14 @@ static inline __attribute__((always_inline)) bool button_pressed(void) {
 #endif
 }
 
+static inline __attribute__((always_inline)) bool interconnect_low(void) {
+#ifdef FB_PIN_INTERCONNECT
+    return !gpio_read(FB_PIN_INTERCONNECT);
+#else
+    return false;
+#endif
+}
+
 /* Not inlined, so that a tick in which the panel rests has no registers to save. */
 __attribute__((noinline)) static void work_in_tick(void) {
     static uint32_t outputs_before;
@@ -130,7 +138,7 @@ __attribute__((noinline)) static void work_in_tick(void) {
 }
 
 void board_tick_handler(void) {
-    if (!fb_panel_rests() || button_pressed()) {
+    if (!fb_panel_rests() || button_pressed() || interconnect_low()) {
         work_in_tick();
     }
 }

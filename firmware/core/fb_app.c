@@ -23,7 +23,7 @@ static uint32_t seal_of(const fb_identity *identity) {
 static void test_self(fb_device *device) {
     device->tables_intact = fb_device_tables_intact() && fb_material_glue_intact();
     if (HAS_INTERCONNECT) {
-        fb_interconnect_test();
+        fb_panel_test_interconnect();
     }
 }
 
@@ -78,7 +78,7 @@ static void complete_input(fb_app *app, fb_raw *raw) {
         (fb_button_faulty() ? FB_FAULT_BUTTON : 0u) | (fb_store_faulty() ? FB_FAULT_EEPROM : 0u);
     if (HAS_INTERCONNECT && fb_interconnect_faulty()) {
         raw->board_faults |= FB_FAULT_INTERCONNECT;
-        fb_interconnect_test();
+        fb_panel_test_interconnect();
     }
     fb_hook_runner_read(raw);
 }

@@ -46,6 +46,10 @@ bool fb_interconnect_beat(bool low, uint8_t own) {
     return pulling;
 }
 
+bool fb_interconnect_busy(void) {
+    return pulling | low_for | last_pulse_left | fire_left | co_left;
+}
+
 void fb_interconnect_test(void) {
     testing = true;
 }

@@ -12,6 +12,9 @@
  * next. `own` is the FB_ALARM_ to pass on. */
 bool fb_interconnect_beat(bool low, uint8_t own);
 
+/* Whether the next beat is needed even if the wire is high and there is nothing to pass on. */
+bool fb_interconnect_busy(void);
+
 /* Pulls the wire for one beat, which other boards ignore, to see whether it follows. */
 void fb_interconnect_test(void);
 

@@ -89,7 +89,7 @@ static uint32_t beat(uint32_t now, uint32_t *rest) {
         if (fb_interconnect_beat(fb_port_outputs_active() & FB_OUTPUT_INTERCONNECT, scene.call)) {
             outputs |= FB_OUTPUT_INTERCONNECT;
         }
-        *rest = 1;
+        *rest = scene.call || fb_interconnect_busy() ? 1 : *rest;
     }
     return outputs;
 }
@@ -113,6 +113,11 @@ void fb_panel_show(fb_scene scene) {
         shown.word = word;
         fb_panel_ticks.due = fb_panel_ticks.now;
     }
+}
+
+void fb_panel_test_interconnect(void) {
+    fb_interconnect_test();
+    fb_panel_ticks.due = fb_panel_ticks.now;
 }
 
 const volatile uint16_t *fb_panel_counts(void) {

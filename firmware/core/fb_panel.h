@@ -17,7 +17,8 @@ typedef struct {
 
 extern volatile fb_panel_clock fb_panel_ticks;
 
-/* For the interrupt: counts a tick. Returns true if it needs no more, unless the button is down. */
+/* For the interrupt: counts a tick. Returns true if it needs no more, unless the button is down or
+ * the interconnect is low. */
 static inline __attribute__((always_inline)) bool fb_panel_rests(void) {
     return (int32_t)(++fb_panel_ticks.now - fb_panel_ticks.due) < 0;
 }
@@ -27,6 +28,9 @@ uint32_t fb_panel_tick(bool pressed);
 
 /* Shows `scene` from the next beat on. */
 void fb_panel_show(fb_scene scene);
+
+/* Has fb_interconnect_test done in the next beat. */
+void fb_panel_test_interconnect(void);
 
 /* For each output, in how many beats its pin read as active; then how many beats there were.
  * The first call starts the counting. */

@@ -93,7 +93,7 @@ static void settle(void) {
 
 static void tick(void) {
     ++ticks;
-    if (!fb_panel_rests() || pressed) {
+    if (!fb_panel_rests() || pressed || wire_low) {
         const uint32_t before = outputs;
         outputs = fb_panel_tick(pressed) & FB_OUTPUTS_FITTED;
         if (outputs != before) {
