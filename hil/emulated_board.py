@@ -38,6 +38,8 @@ _LONGEST_RUN_S = 3600
 """A command that takes minutes of the host's time counts as a hang."""
 _LOW_SECONDS_IN_EACH = {"none": 0, "co": 0.3, "fire": 1}
 """How another board pulls the interconnect."""
+_PRESS_COUNTS_AFTER_S = 0.4
+"""The firmware takes a press only once the button has stayed up for a moment."""
 
 
 class Pulse(NamedTuple):
@@ -155,6 +157,7 @@ class EmulatedBoard(Board):
     def press_button(self, seconds: float = 0.3) -> None:
         with self.button_held():
             self.wait(seconds)
+        self.wait(_PRESS_COUNTS_AFTER_S)
 
     @contextmanager
     def button_held(self) -> Iterator[None]:

@@ -27,6 +27,8 @@ from firebayes.trainer.base.problems import unknown
 _ENVIRONMENT = "firebayes"
 _RAM_START = 0x20000000
 _OVERFLOW = re.compile(r"region .(\w+). overflowed by (\d+) bytes")
+_BELOW_RAM = re.compile(r"address (0x1\w+) of .* is not within region .RAM")
+"""Variables are laid out from the top of RAM, so too many of them start below it."""
 _HOOK = re.compile(r"(fb_hook_\w+)\(")
 _DROPPED_HOOK = re.compile(r"^ \.text\.(\w*fb_hook_\w+)\s+0x0+\s+0x\w+ .*\bsrc[/\\]", re.M)
 
@@ -103,6 +105,8 @@ def _compile(project: Project) -> Path:
     if done.returncode:
         if overflow := _OVERFLOW.search(printed):
             raise _too_large(project, overflow[1], int(overflow[2]))
+        if below := _BELOW_RAM.search(printed):
+            raise _too_large(project, "RAM", _RAM_START - int(below[1], 16))
         if os.strerror(errno.ENOSPC) in printed:
             raise InputError(f"cannot build in {project.build_dir}: {os.strerror(errno.ENOSPC)}")
         raise CheckFailed(f"PlatformIO's build failed\n{printed}".strip())

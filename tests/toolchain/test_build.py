@@ -117,11 +117,12 @@ def test_builds_at_once_keep_their_own_images_and_the_right_one_is_uploaded(root
 
 
 @pytest.mark.parametrize(
-    ("memory", "size", "named"), [("flash_bytes", 4096, "FLASH"), ("ram_bytes", None, "RAM")]
+    ("memory", "size", "named"),
+    [("flash_bytes", 4096, "FLASH"), ("ram_bytes", None, "RAM"), ("ram_bytes", 2048, "RAM")],
 )
 def test_an_image_that_does_not_fit_is_refused(root, monkeypatch, memory, size, named):
     project = Project.find(root)
-    size = size or build(project).ram_bytes - 4  # so that only the stack is too much
+    size = size or build(project).ram_bytes - 8  # so that only the stack is too much
     monkeypatch.setitem(BOARDS, "stm32l151c8", project.settings.chip._replace(**{memory: size}))
     with pytest.raises(CheckFailed, match=rf"needs \d+ bytes more {named} than the stm32l151c8"):
         build(project)
