@@ -59,7 +59,7 @@ def main():
         lines = branches(Path(folder))
     if unbuilt := {path.name for path in CORE.glob("*.c")} - {name for name, _ in lines}:
         print(f"No code on the host: {', '.join(sorted(unbuilt))}")
-    for file in sorted({name for name, _ in lines}):
+    for file in sorted({name for (name, _), taken in lines.items() if taken}):
         own = {number: taken for (name, number), taken in sorted(lines.items()) if name == file}
         missed = " ".join(str(number) for number, taken in own.items() if not all(taken))
         counts = f"{sum(map(sum, own.values())):4} of {sum(map(len, own.values())):3}"

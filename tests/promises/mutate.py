@@ -1,6 +1,7 @@
 """make mutants: does a promise catch each fault of mutants.toml? The checkout is never changed."""
 
 import argparse
+import ast
 import os
 import re
 import shutil
@@ -38,6 +39,8 @@ def changed(path, find, replacement):
     text, count = re.subn(pattern, lambda _: replacement, (CHECKOUT / path).read_text("utf-8"))
     if count != 1:
         sys.exit(f"mutants.toml is out of date: {path} has `{find}` {count} times")
+    if path.endswith(".py"):
+        ast.parse(text, path)
     return text
 
 
