@@ -101,6 +101,20 @@ def test_a_silent_sensor_is_a_fault_after_its_time(sensor, seconds):
     assert 2 * alarm.tolist().index(ALARMS.index("fault")) == seconds
 
 
+def test_forget_leaves_nothing_of_what_the_gas_sensors_read():
+    detector = Detector(SHIPPED)
+    detector.feed([[220, 1200, 900]] * 2, [1, 200])
+    assert detector.standing() != bytes(4)
+    detector.forget()
+    assert (ALARMS[detector.alarm], detector.suspect, detector.standing()) == (
+        "none",
+        False,
+        bytes(4),
+    )
+    # What comes next must last as long as ever.
+    assert not detector.feed([[220, 1200, 900]] * 5, [1] * 5).alarm.any()
+
+
 def test_one_row_at_the_ceiling_is_one_frame_however_long_it_is_held():
     time_s, none = np.array([0.0, 10, 20]), np.zeros(3)
     assert story(DEAF_MODEL, Log("made", time_s, np.array([45.0, 50, 45]), none, none)) == []

@@ -12,7 +12,7 @@ _MOST_FAILURES_SHOWN = 5
 
 _INTRODUCTION = (
     "Everything here is simulated: the air, the sensors and the fires. It runs on the reference, "
-    "with the project's model and settings; `firebayes verify` shows that an image equals it.",
+    "with the project's model and settings; the verify command shows that an image equals it.",
 )
 
 
@@ -34,7 +34,7 @@ def summary(found: Qualification, model_hash: str) -> list[str]:
         f"Promises: {passed('promise')} kept.",
         f"Simulated units: {passed('unit')} are quiet for a month, and then sound in time.",
         f"Reference fires: {passed('reference fire')} sound no later than a photoelectric alarm.",
-        f"Smoke alone sounds at {found.smoke_pct_m:.1f} %/m, "
+        f"Smoke alone sounds at a reading of {found.smoke_pct_m:.1f} %/m, "
         f"and that alarm at {PHOTOELECTRIC_PCT_M}.",
         f"Nuisance alarms, in {NUISANCE_DRAWS} draws of each: {', '.join(eager) or 'none'}.",
     ]

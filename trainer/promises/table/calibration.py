@@ -135,7 +135,7 @@ PROMISES = (
         Reads("smoke", -0.25, 0.25),
     ),
     Promise(
-        "It recovers one that reads as CO too",
+        "The button held at power-on recovers a new sensor that reads as CO",
         *CO_ALARM,
         Wait(10),
         PowerCut(holding_button_s=8),
@@ -144,7 +144,7 @@ PROMISES = (
         needs_co=True,
     ),
     Promise(
-        "It does not end a fire that the thermometer sees",
+        "The button held at power-on does not end a fire that the thermometer sees",
         Air(temperature_c=47, over=MINUTE),
         Within(MINUTE, alarm="fire"),
         Wait(MINUTE),
@@ -206,5 +206,13 @@ PROMISES = (
         PowerCut(holding_button_s=8),
         Within(4, cal="forgotten"),
         renode=True,
+    ),
+    Promise(
+        "`forget` ends a calibration under way",
+        Send("calibrate"),
+        Wait(20),
+        Send("forget"),
+        Within(4, cal="forgotten"),
+        Stays(5 * MINUTE, faults="uncalibrated"),
     ),
 )

@@ -101,7 +101,7 @@ PROMISES = (
         Within(70, alarm="none"),
     ),
     Promise(
-        "So does an MQ-7",
+        "An MQ-7 at the top rail sounds, and names the possible short",
         Fail("mq7-short"),
         Within(6 * MINUTE, alarm="co", faults="mq7-short"),
         needs_co=True,

@@ -174,7 +174,7 @@ PROMISES = (
         model=For.SHIPPED,
     ),
     Promise(
-        "Nor does one that was wrong from the start",
+        "A thermometer that said 1 C from the start sounds nothing when it comes right",
         Misread(1),
         PowerCut(),
         Stays(10 * MINUTE, alarm=QUIET),

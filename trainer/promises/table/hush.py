@@ -83,7 +83,7 @@ PROMISES = (
         needs_co=True,
     ),
     Promise(
-        "So does the hush of a fire with CO",
+        "The hush of a fire with CO lasts under 6 minutes",
         *CO_ALARM,
         *FIRE_ON_SMOKE,
         Wait(20),
@@ -188,6 +188,18 @@ PROMISES = (
         Fail("mq7-open"),
         *HUSH,
         Within(354, state="ready", buzzer="t4"),
+        needs_co=True,
+    ),
+    Promise(
+        "A hush ends when a fire comes back under a CO alarm",
+        *CO_ALARM,
+        Air(smoke_pct_m=0.8),
+        Within(16, alarm="fire"),
+        *HUSH,
+        Air(smoke_pct_m=0),
+        Within(2 * MINUTE, alarm="co", state="hushed"),
+        Air(smoke_pct_m=0.8),
+        Within(16, alarm="fire", state="ready"),
         needs_co=True,
     ),
 )
