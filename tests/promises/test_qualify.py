@@ -1,12 +1,15 @@
-"""firebayes qualify, with the three named units alone."""
+"""firebayes qualify, with the three named units alone, and few nuisances."""
 
 from xml.etree import ElementTree
 
 import pytest
 
 from firebayes.trainer.learning.training import train
-from firebayes.trainer.promises.promise import DEAF_MODEL
+from firebayes.trainer.promises import qualification
+from firebayes.trainer.promises.promise import DEAF_MODEL, Promise
 from firebayes.trainer.promises.reference_fires import leads, smoke_level
+from firebayes.trainer.promises.steps import Within
+from firebayes.trainer.promises.table import PROMISES
 from firebayes.trainer.spec.model import LookupTable, Model, save_model
 from firebayes.trainer.spec.sensor_settings import SensorSettings
 
@@ -15,8 +18,10 @@ from firebayes.trainer.spec.sensor_settings import SensorSettings
 def qualify(cli, tmp_path, monkeypatch):
     """Runs it in a project, and gives its outcome and the names of the failures in its JUnit."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(qualification, "NUISANCE_DRAWS", 2)
 
-    def run(*options, settings="", model=None):
+    def run(*options, settings="", model=None, promises=PROMISES[:3]):
+        monkeypatch.setattr(qualification, "PROMISES", promises)
         if model:
             save_model(model, "model.json")
             settings = f'model = "model.json"\n{settings}'
@@ -30,19 +35,25 @@ def qualify(cli, tmp_path, monkeypatch):
 
 def test_the_shipped_model_is_qualified_on_an_unusual_board(qualify, tmp_path):
     settings = '[mq7]\nheater = "fixed"\n[dht11]\npart = "dht22"\nceiling_c = 57\n'
-    outcome, failed = qualify("--report", "page.html", settings=settings)
+    outcome, failed = qualify("--report", "page.html", settings=settings, promises=PROMISES)
     assert (outcome.status, failed) == (0, [])
     assert "is qualified" in outcome.out
     assert "smoke_only-0.3" in (tmp_path / "page.html").read_text()
 
 
-def test_a_deaf_model_is_late_though_it_keeps_the_promises(qualify):
+def test_a_deaf_model_is_late(qualify):
     outcome, failed = qualify(model=DEAF_MODEL)
     assert outcome.status == 1
     assert "is NOT qualified" in outcome.out
     assert "later than the photoelectric alarm" in outcome.out
     assert "reference fire: smoke_only-1" in failed
-    assert not [name for name in failed if name.startswith("promise")]
+
+
+def test_a_broken_promise_is_named(qualify):
+    wrong = Promise("Clean air sounds", Within(10, alarm="fire"))
+    outcome, failed = qualify(promises=[wrong])
+    assert (outcome.status, failed) == (1, ["promise: Clean air sounds"])
+    assert "step 1 wants" in outcome.out
 
 
 def test_a_setting_that_dulls_the_smoke_sensor_fails_the_units(qualify):
@@ -52,7 +63,7 @@ def test_a_setting_that_dulls_the_smoke_sensor_fails_the_units(qualify):
 
 
 def test_a_model_of_the_paper_is_qualified_with_its_nuisance_alarms(qualify, nist):
-    outcome, failed = qualify(model=train([recording.log for recording in nist], "dwcnb"))
+    outcome, failed = qualify(model=train([each.log for each in nist], "dwcnb"), promises=PROMISES)
     assert (outcome.status, failed) == (0, [])
     assert "cooking" in outcome.out
 

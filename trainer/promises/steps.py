@@ -89,7 +89,9 @@ class Misread(Step):
     celsius: float | None
 
     def __str__(self) -> str:
-        return "the DHT is right again" if self.celsius is None else f"the DHT says {self.celsius:g} C"
+        if self.celsius is None:
+            return "the DHT is right again"
+        return f"the DHT says {self.celsius:g} C"
 
     def take(self, trial: Trial) -> None:
         trial.bench.sensors.misread(self.celsius)
@@ -239,7 +241,8 @@ class Pins(Step):
 
     def take(self, trial: Trial) -> None:
         if not trial.whole:
-            return Wait(self.seconds).take(trial)
+            Wait(self.seconds).take(trial)
+            return
         seen = trial.whole.watch(trial.next_air(self.seconds), self.rhythms)
         for name, rhythm in self.rhythms.items():
             if not _keeps(seen[name], rhythm):

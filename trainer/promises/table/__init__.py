@@ -1,6 +1,15 @@
 """The table of promises, by topic. Its numbers are literal: none comes from the code it checks."""
 
-from firebayes.trainer.promises.table import calibration, co, faults, heat, panel, hush, power, smoke
+from firebayes.trainer.promises.table import (
+    calibration,
+    co,
+    faults,
+    heat,
+    hush,
+    panel,
+    power,
+    smoke,
+)
 
 TOPICS = {
     "Smoke": smoke.PROMISES,
