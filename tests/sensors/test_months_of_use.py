@@ -236,3 +236,18 @@ def test_a_fire_outlasts_the_one_of_two_smoke_sensors_that_saw_it(dying):
     raws[dying][100:] = 0 if dying == "mq2" else -32768
     cycles = Device(MODEL, SETTINGS, sensors.calibrated_boot()).run(raws)
     assert set(cycles["alarm"][50:]) == {FIRE}
+
+
+@pytest.mark.parametrize(
+    ("celsius", "humidity_pct", "mq2", "mq7"),
+    [(20, 85, 0.92 / 1.25, 0.86), (5, 30, 1.245 / 1.07, 1.12), (35, 30, 0.89 / 1.07, 0.933)],
+)
+def test_the_datasheets_weather_reads_as_clean_air(celsius, humidity_pct, mq2, mq7):
+    def glide(start, end):
+        return np.interp(time_s, [0, 600, 3000], [start, start, end])
+
+    time_s = np.arange(0, HOUR, 10.0)
+    ohms = 80e3 * glide(1, mq2), 40e3 * glide(1, mq7)
+    log = RawLog("weather", time_s, glide(20, celsius), *ohms, glide(30, humidity_pct))
+    last = replay(log, SensorSettings(mq7={"sensitivity": 5}))[-1]
+    assert (abs(last["smoke"]) <= 5, abs(last["co"]) <= 3) == (True, True)
