@@ -47,7 +47,7 @@ def nazir_leads(folder: Path) -> Iterator[tuple[str, list[float]]]:
     """Per fire, by how many seconds each alarm leads the commercial detector."""
     for path in sorted(folder.glob("*.csv")):
         table = pd.read_csv(path).rename(columns=str.strip)
-        time_s = pd.to_timedelta(table["Time"]).dt.total_seconds().to_numpy()
+        time_s = np.asarray(pd.to_timedelta(table["Time"]).dt.total_seconds(), np.float64)
         ohms = np.asarray(10e3 * (NAZIR_FULL_SCALE / table["MQ139"] - 1), np.float64)
         weather = table[["Temperature", "Humidity"]].to_numpy().T
         log = RawLog(path.stem, time_s, weather[0], ohms, humidity_pct=weather[1])
