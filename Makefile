@@ -14,9 +14,9 @@ setup: $(INSTALLED)
 demo: $(PRODUCT)
 	@$(BIN)/firebayes demo
 
-# Each worker has one core, so the numerical libraries get one thread.
+# A worker often waits for Renode, so two cores keep three busy. Numerical libraries get one thread.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 tutorial: $(INSTALLED)
 	$(BIN)/pytest tests/walk_tutorial.py

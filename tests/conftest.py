@@ -37,7 +37,8 @@ def pytest_make_collect_report():
 
 
 def pytest_collection_modifyitems(items):
-    # The longest file starts first, so that no worker ends up waiting for it.
+    # The longest files start first, so that no worker ends up waiting for one.
+    items.sort(key=lambda item: item.path.parent.name not in ("rig", "toolchain"))
     items.sort(key=lambda item: item.path.name != "test_robot_suites.py")
 
 
