@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Marks that the product is installed, and that its test and benchmark tools are too.
 PRODUCT := .venv/product
 INSTALLED := .venv/installed
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: setup demo test tutorial units mutants coverage promises lint bench bench-host constraints
 
