@@ -53,10 +53,6 @@ class SimulatedBoard:
         self.sensors.power_cycle()
         self._start(Boot(circuit.VREFINT_CAL, self.device.memory))
 
-    def reflash(self) -> None:
-        """Only the device's memory stays, and the sensors keep their power."""
-        self._start(Boot(circuit.VREFINT_CAL, self.device.memory, warm=True))
-
     def run(self, seconds: float) -> Iterator[Records]:
         """The cycles of that time, a bounded number at once, as arrays of `runner.CYCLE`."""
         for left in range(math.ceil(seconds / TICK_S), 0, -_CYCLES_AT_ONCE):
