@@ -7,10 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from firebayes.codegen.emit.model_sources import model_sources
-from firebayes.codegen.emit.sensor_sources import sensor_sources
-from firebayes.codegen.project.project import FIRMWARE
-from firebayes.trainer.base.files import write_files
+from firebayes.codegen.emit.library import generate_library
 from firebayes.trainer.reference.runner import CYCLE, Device
 from firebayes.trainer.simulation.parts import draw_unit
 from firebayes.trainer.simulation.sensors import FAILURES, SimulatedSensors, heater_schedule
@@ -26,21 +23,14 @@ SETTINGS = {
 
 
 def compile_device(settings, folder):
-    written = write_files(folder, model_sources(load_model()) | sensor_sources(settings))
-    core = FIRMWARE / "core"
-    headers, size = {"fb_device.h"}, 0
-    while size != (size := len(headers)):
-        files = [path for name in headers for path in core.glob(f"{name[:-1]}[ch]")]
-        headers |= {
-            part for path in files for part in path.read_text().split('"') if part.endswith(".h")
-        }
-    sources = [path for path in (*files, *written) if path.suffix == ".c"]
+    written = generate_library(load_model(), folder, settings)
+    sources = [path for path in written if path.suffix == ".c"]
     flags = "-std=c99 -O1 -Wall -Wextra -Wconversion -Werror"
     flags += " -fsanitize=undefined -fno-sanitize-recover=all"
     main = Path(__file__).with_name("device_main.c")
     program = folder / "device"
     subprocess.run(
-        ["cc", *flags.split(), f"-I{folder}", f"-I{core}", main, *sources, "-o", program],
+        ["cc", *flags.split(), f"-I{folder}", main, *sources, "-o", program],
         check=True,
     )
     return program
